@@ -101,6 +101,44 @@ static void armor_survives_pasting_and_catches_every_typo(void **state)
 	}
 }
 
+static void armor_ends_where_other_words_begin(void **state)
+{
+	static const char *const closings[] = {
+		" thanks",
+		".",
+		"\r\n\r\nBest regards\r\nAlice\r\n",
+		"\n-- \nAlice Smith\n555 0100 000 0 00\nSent from my phone",
+		"\n\n> PUFCASH1:OTHER:0000000\n",
+		"\xc2\xa0\xc3\xa0 bient\xc3\xb4t",
+	};
+	span decoded;
+
+	for (size_t size = 0; size < 20000; size += size < 10 ? 1 : size) {
+		span bytes = arena_span(&test_arena, size);
+
+		memset(bytes.data, size, size);
+
+		char *text = armor_encode(&test_arena, "TEST", bytes);
+		char *wrapped = arena_alloc(&test_arena, strlen(text) + 1, 2), *end = wrapped;
+		for (size_t i = 0; text[i]; i++) {
+			if (i % 8 == 0)
+				*end++ = '\n';
+			*end++ = text[i];
+		}
+		for (size_t i = 0; i < 2 * COUNT_OF(closings); i++) {
+			char *mail = TEXT("%s%s", i % 2 ? wrapped : text, closings[i / 2]);
+
+			assert_int_equal(armor_decode(&test_arena, "TEST", mail, &decoded), 0);
+			assert_true(span_equal(decoded, bytes));
+			mail = TEXT("%.*s%s", (int)strlen(text) - 2, text, closings[i / 2]);
+			assert_int_equal(armor_decode(&test_arena, "TEST", mail, &decoded), -1);
+		}
+		assert_int_equal(
+			armor_decode(&test_arena, "TEST", TEXT("%sthanks", text), &decoded), -1);
+		assert_contains(error_text(), "runs into what follows");
+	}
+}
+
 static void armor_names_what_it_found_instead(void **state)
 {
 	const char *text = armor_encode(&test_arena, "PAYMENT", NO_SPAN);
@@ -189,6 +227,7 @@ int main(void)
 		cmocka_unit_test(amounts_as_people_type_them),
 		cmocka_unit_test(doubtful_amounts_are_refused_by_cause),
 		cmocka_unit_test(armor_survives_pasting_and_catches_every_typo),
+		cmocka_unit_test(armor_ends_where_other_words_begin),
 		cmocka_unit_test(armor_names_what_it_found_instead),
 		cmocka_unit_test(settings_as_people_save_them),
 		cmocka_unit_test(bad_settings_are_named_by_line),

@@ -19,8 +19,8 @@ static void pasted_text_works_and_a_typo_is_caught(void **state)
 	run_refused("cannot write", ALICE "pay request -o missing/payment");
 	assert_int_equal(wallet_worth("alice"), 3000000);
 	run_ok(ALICE "pay \" $(fold -w 30 request | sed 's/$/\\r/') \" -o payment");
-	run_ok("(echo 'Here it is:'; echo; fold -w 60 payment | tr A-Z a-z) | sed 's/$/\\r/' | " BOB
-	       "receive -");
+	run_ok("(echo 'Here it is:'; echo; fold -w 60 payment | tr A-Z a-z; echo 'Best, Alice') |"
+	       " sed 's/$/\\r/' | " BOB "receive -");
 	assert_int_equal(account_balance("bob"), 3001050);
 }
 

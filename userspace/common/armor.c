@@ -11,6 +11,8 @@
 #define FAMILY "PUFCASH"
 #define PREFIX FAMILY "1:"
 #define CHECKSUM_SIZE 4
+/* Each costs a hash of the whole text. Prose meets a character that is no digit long before. */
+#define MAX_ENDS 64
 
 /* Crockford's alphabet, which leaves out the letters that pass for digits. */
 static const char alphabet[] = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
@@ -42,15 +44,29 @@ char *armor_encode(struct arena *arena, const char *kind, span bytes)
 	return arena_text(arena, PREFIX "%s:%s", kind, armor_encode_bare(arena, kind, bytes));
 }
 
-/* Drops what wrapping and pasting add, and folds case. */
+/* What wrapping, quoting and pasting add. */
+static bool is_filler(unsigned char c)
+{
+	return c && (!isgraph(c) || c >= 0x80 || c == '-' || c == '>');
+}
+
+/* Drops the filler, and folds case. */
 static char *squeeze(struct arena *arena, const char *text)
 {
 	char *squeezed = arena_alloc(arena, strlen(text) + 1, 1), *end = squeezed;
 
-	for (const unsigned char *c = (const unsigned char *)text; *c; c++)
-		if (isgraph(*c) && *c < 0x80 && *c != '-' && *c != '>')
-			*end++ = toupper(*c);
+	for (; *text; text++)
+		if (!is_filler(*text))
+			*end++ = toupper(*text);
 	return squeezed;
+}
+
+/* What follows the first @count characters that squeeze() keeps. */
+static const char *skip_squeezed(const char *text, size_t count)
+{
+	while (count)
+		count -= !is_filler(*text++);
+	return text;
 }
 
 static int digit_value(char c)
@@ -60,13 +76,31 @@ static int digit_value(char c)
 	return c && found ? found - alphabet : -1;
 }
 
-static int decode_digits(struct arena *arena, const char *kind, const char *digits, span *bytes)
+static bool ends_in_checksum(const char *kind, span body)
 {
-	uint8_t *body = arena_alloc(arena, strlen(digits), 1), expected[CHECKSUM_SIZE];
-	unsigned int held = 0, held_bits = 0;
-	size_t size = 0;
+	uint8_t expected[CHECKSUM_SIZE];
 
-	for (int value; (value = digit_value(*digits)) >= 0; digits++) {
+	checksum(expected, kind, SPAN_AT(body.data, body.len - CHECKSUM_SIZE));
+	return !memcmp(expected, body.data + body.len - CHECKSUM_SIZE, CHECKSUM_SIZE);
+}
+
+/* Words after the text read as more digits, so the checksum decides at which gap it ends. */
+int armor_decode_bare(struct arena *arena, const char *kind, const char *text, span *bytes)
+{
+	uint8_t *body = arena_alloc(arena, strlen(text), 1);
+	size_t size = 0, ends[MAX_ENDS], count = 0;
+	unsigned int held = 0, held_bits = 0;
+
+	for (bool in_word = false;; text++) {
+		int value = digit_value(toupper((unsigned char)*text));
+
+		if (value < 0 && in_word && size >= CHECKSUM_SIZE && !held && held_bits < 5)
+			ends[count++ % MAX_ENDS] = size;
+		in_word = value >= 0;
+		if (!in_word && !is_filler(*text))
+			break;
+		if (!in_word)
+			continue;
 		held = held << 5 | value;
 		held_bits += 5;
 		if (held_bits >= 8) {
@@ -75,18 +109,15 @@ static int decode_digits(struct arena *arena, const char *kind, const char *digi
 			held &= (1U << held_bits) - 1;
 		}
 	}
-	if (size >= CHECKSUM_SIZE && !held && held_bits < 5) {
-		*bytes = SPAN_AT(body, size - CHECKSUM_SIZE);
-		checksum(expected, kind, *bytes);
-		if (!memcmp(expected, body + bytes->len, CHECKSUM_SIZE))
+	for (size_t back = 1; back <= count && back <= MAX_ENDS; back++) {
+		size = ends[(count - back) % MAX_ENDS];
+		if (ends_in_checksum(kind, SPAN_AT(body, size))) {
+			*bytes = SPAN_AT(body, size - CHECKSUM_SIZE);
 			return 0;
+		}
 	}
-	return fail("the checksum is wrong: the text has a typo or is incomplete; copy it again");
-}
-
-int armor_decode_bare(struct arena *arena, const char *kind, const char *text, span *bytes)
-{
-	return decode_digits(arena, kind, squeeze(arena, text), bytes);
+	return fail(
+		"the checksum is wrong: the text has a typo, is incomplete, or runs into what follows it; copy it again");
 }
 
 /* Returns what follows the prefix and the kind. */
@@ -100,7 +131,7 @@ static const char *find_digits(struct arena *arena, const char *text, const char
 		if (strstr(found + 1, wanted))
 			return fail_null("there is more than one %s here; give one at a time",
 					 kind);
-		return found + strlen(wanted);
+		return skip_squeezed(text, found - squeezed + strlen(wanted));
 	}
 	if ((found = strstr(squeezed, PREFIX))) {
 		found += strlen(PREFIX);
@@ -118,7 +149,7 @@ int armor_decode(struct arena *arena, const char *kind, const char *text, span *
 		return fail("the text is longer than the limit of %d bytes", ARMOR_MAX_TEXT);
 
 	const char *digits = find_digits(arena, text, kind);
-	return digits ? decode_digits(arena, kind, digits, bytes) : -1;
+	return digits ? armor_decode_bare(arena, kind, digits, bytes) : -1;
 }
 
 bool armor_has_kind(const char *text, const char *kind)

@@ -4,8 +4,8 @@
 
 /*
  * Bytes as checksummed text that survives mail, chat and retyping: PUFCASH1:KIND:BASE32. It uses
- * only the characters of a QR code's dense mode. Reading ignores case, white space, hyphens and
- * whatever comes before the prefix.
+ * only the characters of a QR code's dense mode. Reading ignores case, white space, hyphens,
+ * whatever comes before the prefix, and words after the text.
  */
 
 #include "common/memory.h"
