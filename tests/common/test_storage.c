@@ -1,6 +1,12 @@
 // SPDX-License-Identifier: MIT
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "bank/schema.h"
 #include "bank/token_store.h"
+#include "common/file.h"
 #include "common/tree.h"
 #include "learn/random.h"
 #include "support/shell.h"
@@ -114,6 +120,25 @@ static void tokens_are_spent_once_through_eviction_compaction_and_two_caches(voi
 	token_store_free(stores[1]);
 }
 
+/* The limit on a file's size raises a fatal signal in the middle of the write. */
+static void a_signal_during_a_write_leaves_only_the_old_file(void **state)
+{
+	int status;
+
+	run_ok("mkdir folder && echo old >folder/file");
+
+	pid_t writer = fork();
+	if (!writer) {
+		signal(SIGXFSZ, SIG_DFL);
+		setrlimit(RLIMIT_CORE, &(struct rlimit){ 0 });
+		setrlimit(RLIMIT_FSIZE, &(struct rlimit){ 4, 4 });
+		_exit(file_write("folder/file", SPAN_TEXT("much longer")));
+	}
+	assert_int_equal(waitpid(writer, &status, 0), writer);
+	assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGXFSZ);
+	assert_string_equal(run_ok("ls -A folder; cat folder/file"), "file\nold\n");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -122,6 +147,8 @@ int main(void)
 		cmocka_unit_test_setup_teardown(
 			tokens_are_spent_once_through_eviction_compaction_and_two_caches, open_db,
 			close_db),
+		cmocka_unit_test_setup_teardown(a_signal_during_a_write_leaves_only_the_old_file,
+						open_db, close_db),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

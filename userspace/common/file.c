@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -72,12 +73,21 @@ static int sync_parent(const char *path)
 	return result;
 }
 
+/*
+ * Signals wait until the temporary file is gone. SIGKILL does not, but O_TMPFILE is no cure: the
+ * FAT of a memory stick lacks it, and such a file needs a name all the same before it can replace
+ * one.
+ */
 static int replace(const char *path, span contents)
 {
 	char *temporary = alloc_text("%s.XXXXXX", path);
-	int fd = mkostemp(temporary, O_CLOEXEC);
+	sigset_t all, before;
 	int result = 0;
 
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, &before);
+
+	int fd = mkostemp(temporary, O_CLOEXEC);
 	if (fd < 0 || write_all(fd, contents) || fsync(fd) || rename(temporary, path) ||
 	    sync_parent(path))
 		result = fail("cannot write %s: %m", path);
@@ -86,6 +96,7 @@ static int replace(const char *path, span contents)
 		if (result)
 			unlink(temporary);
 	}
+	sigprocmask(SIG_SETMASK, &before, NULL);
 	free(temporary);
 	return result;
 }
