@@ -33,6 +33,16 @@ __attribute__((weak)) void fuzz_seed(span input)
 	free(path);
 }
 
+void fuzz_seed_after(uint8_t first, span rest)
+{
+	uint8_t *whole = alloc_zeroed(rest.len + 1, 1);
+
+	whole[0] = first;
+	memcpy(whole + 1, rest.data, rest.len);
+	fuzz_seed(SPAN_AT(whole, rest.len + 1));
+	free(whole);
+}
+
 void fuzz_fail(const char *what, const char *file, int line)
 {
 	char *text =

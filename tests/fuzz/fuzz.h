@@ -10,6 +10,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 /* Optional. It runs once, before any input, and calls fuzz_seed() for each example. */
 void fuzz_make_seeds(void);
 void fuzz_seed(span input);
+/* For targets whose first byte says what the rest is. */
+void fuzz_seed_after(uint8_t first, span rest);
 
 #define fuzz_require(condition) ((condition) ? (void)0 : fuzz_fail(#condition, __FILE__, __LINE__))
 void fuzz_fail(const char *what, const char *file, int line) __attribute__((noreturn));

@@ -29,13 +29,19 @@ suite_dependencies = {
   'wallet': world_dep,
 }
 
+# A target that is named here has this in place of its suite's.
+target_dependencies = {
+  'common-network': declare_dependency(sources: 'local_sockets.c'),
+}
+
 found = run_command('sh', '-c', 'cd "$0/.." && find . -path "./*/fuzz/*.c"',
                     meson.current_source_dir(), check: true)
 foreach path : found.stdout().split()
   suite = path.split('/')[1]
   name = path.split('/')[3].split('.')[0]
-  program = executable('fuzz-@0@-@1@'.format(suite, name), '..' / path,
-                       dependencies: [suite_dependencies.get(suite, []), fuzz_dep])
+  target = suite + '-' + name
+  needs = target_dependencies.get(target, suite_dependencies.get(suite, []))
+  program = executable('fuzz-' + target, '..' / path, dependencies: [needs, fuzz_dep])
   test('fuzz @0@ @1@'.format(suite, name), program, suite: 'unit', timeout: 300,
        args: meson.current_source_dir() / '..' / suite / 'fuzz' / name + '.seeds')
 endforeach

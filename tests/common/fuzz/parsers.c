@@ -159,12 +159,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 static void seed(void (*parser)(span), span input)
 {
-	span whole = arena_span(&arena, input.len + 1);
+	uint8_t index = 0;
 
-	while (parsers[whole.data[0]] != parser)
-		whole.data[0]++;
-	memcpy(whole.data + 1, input.data, input.len);
-	fuzz_seed(whole);
+	while (parsers[index] != parser)
+		index++;
+	fuzz_seed_after(index, input);
 }
 
 void fuzz_make_seeds(void)

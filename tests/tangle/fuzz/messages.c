@@ -191,15 +191,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	return 0;
 }
 
-static void seed(struct arena *arena, enum parser parser, span input)
-{
-	span whole = arena_span(arena, input.len + 1);
-
-	whole.data[0] = parser;
-	memcpy(whole.data + 1, input.data, input.len);
-	fuzz_seed(whole);
-}
-
 static span link_to(struct arena *arena, uint8_t earlier)
 {
 	return arena_copy(arena, SPAN(((struct tx_id){ { earlier } })));
@@ -242,14 +233,14 @@ static void seed_bundles(struct arena *arena)
 	}
 	history.bundles = bodies;
 	history.n_bundles = COUNT_OF(bodies);
-	seed(arena, HISTORY, message_pack(arena, &history));
+	fuzz_seed_after(HISTORY, message_pack(arena, &history));
 
 	Tangle__Bundle *body = make_body(arena, 0, 1, 0);
 	body->transactions[0]->parents = SPAN(settings.genesis.id);
 	bundle_sign(arena, &settings.genesis, &bank, body, &bundle);
-	seed(arena, SIGNED_BUNDLE, message_pack(arena, bundle.sealed));
+	fuzz_seed_after(SIGNED_BUNDLE, message_pack(arena, bundle.sealed));
 	page.floors = SPAN(bundle.id);
-	seed(arena, SNAPSHOT, message_pack(arena, &page));
+	fuzz_seed_after(SNAPSHOT, message_pack(arena, &page));
 }
 
 static void seed_records(struct arena *arena)
@@ -273,9 +264,9 @@ static void seed_records(struct arena *arena)
 	}
 	list.payloads = claims;
 	list.n_payloads = COUNT_OF(claims);
-	seed(arena, CLAIMS, message_pack(arena, &list));
+	fuzz_seed_after(CLAIMS, message_pack(arena, &list));
 	claim.directory = sign_directory(arena);
-	seed(arena, RECORD, record_sign(arena, &bank, &claim));
+	fuzz_seed_after(RECORD, record_sign(arena, &bank, &claim));
 }
 
 void fuzz_make_seeds(void)
@@ -289,6 +280,6 @@ void fuzz_make_seeds(void)
 	prepare();
 	seed_bundles(&arena);
 	seed_records(&arena);
-	seed(&arena, SETTINGS, SPAN_TEXT(text));
+	fuzz_seed_after(SETTINGS, SPAN_TEXT(text));
 	arena_release(&arena);
 }
