@@ -10,9 +10,10 @@ pufcash-bank.ini - settings of the PUF-Cash bank
 
 bank.ini, in the bank's directory, has _name_ = _value_ lines of up to 198
 characters, under [_section_] headings. A line that starts with # or ; is a
-comment. Case, indentation and line endings do not matter, and a heading may
-repeat. An unknown setting, or one that is set twice, is an error. Restart the
-service after a change.
+comment. So is the rest of a line after a space and ; or, unless the value is a
+name or a database, after a # between spaces. Case, indentation and line endings
+do not matter, and a heading may repeat. An unknown setting, or one that is set
+twice, is an error. Restart the service after a change.
 
 An address is _host_:_port_, with an IPv6 host in brackets.
 

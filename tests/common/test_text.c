@@ -160,7 +160,7 @@ static bool quiet;
 static int load(const char *contents)
 {
 	const struct setting settings[] = {
-		{ "main", "name", .text = &name },
+		{ "main", "name", .text = &name, .verbatim = true },
 		{ "main", "peer", .text = &peers, .repeats = true },
 		{ "main", "count", .number = &count, 1, 9 },
 		{ "main", "limit", .cents = &limit },
@@ -184,6 +184,20 @@ static void settings_as_people_save_them(void **state)
 	assert_true(quiet);
 	assert_int_equal(load("# title\r[main]\rcount = 4\r"), 0);
 	assert_int_equal(count, 4);
+}
+
+#define NBSP "\u00a0"
+
+static void settings_copied_from_a_page_and_annotated(void **state)
+{
+	assert_int_equal(load("[main] # all\n" NBSP "count" NBSP "=" NBSP "5\t# five\n"
+			      "peer = a#1" NBSP "# first\n" NBSP
+			      "peer = \"b\" #\npeer = \"c # d\"\n"
+			      "name = Stall # 4"),
+			 0);
+	assert_int_equal(count, 5);
+	assert_string_equal(peers, "a#1 b c # d");
+	assert_string_equal(name, "Stall # 4");
 }
 
 static void bad_settings_are_named_by_line(void **state)
@@ -230,6 +244,7 @@ int main(void)
 		cmocka_unit_test(armor_ends_where_other_words_begin),
 		cmocka_unit_test(armor_names_what_it_found_instead),
 		cmocka_unit_test(settings_as_people_save_them),
+		cmocka_unit_test(settings_copied_from_a_page_and_annotated),
 		cmocka_unit_test(bad_settings_are_named_by_line),
 		cmocka_unit_test(hostile_text_is_made_harmless),
 		cmocka_unit_test(addresses_need_a_host_and_a_port),

@@ -16,7 +16,7 @@ int bank_settings_load(struct bank_settings *settings, struct arena *arena, cons
 	const struct setting table[] = {
 		{ "bank", "listen", .text = &settings->listen },
 		{ "bank", "address", .text = &settings->addresses, .repeats = true },
-		{ "bank", "database", .text = &settings->database },
+		{ "bank", "database", .text = &settings->database, .verbatim = true },
 		{ "bank", "commit_interval_ms", .number = &settings->commit_interval_ms, 0, 1000 },
 		{ "bank", "cache_mb", .number = &settings->cache_mb, 16, 1 << 20 },
 		{ "metrics", "listen", .text = &settings->metrics },
@@ -44,8 +44,8 @@ int bank_settings_load(struct bank_settings *settings, struct arena *arena, cons
 
 static bool sets_database(const char *line)
 {
-	line += strspn(line, " \t");
-	return strcspn(line, " \t=:") == strlen("database") &&
+	line += strspn(line, " \t\xc2\xa0");
+	return strcspn(line, " \t\xc2=:") == strlen("database") &&
 	       !strncasecmp(line, "database", strlen("database"));
 }
 

@@ -1,16 +1,20 @@
 // SPDX-License-Identifier: MIT
 #include "common/config.h"
 
+#include <ctype.h>
 #include <ini.h>
 #include <strings.h>
 
 #include "common/amount.h"
 #include "common/error.h"
 #include "common/file.h"
+#include "common/log.h"
 #include "common/text.h"
 
 #define MAX_FILE_SIZE (256 << 10)
 #define MAX_SETTINGS 128
+/* What a web page has for a space. */
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 struct parser {
 	struct arena *arena;
@@ -33,12 +37,50 @@ static int parse_flag(const char *value, bool *flag)
 	return fail("\"%.40s\" is neither yes nor no", value);
 }
 
-static int assign(struct arena *arena, const struct setting *setting, const char *value, bool again)
+static void fold_spaces(char *text, size_t length)
+{
+	for (char *at = text; (at = memmem(at, text + length - at, NO_BREAK_SPACE, 2));)
+		memset(at, ' ', 2);
+}
+
+static bool is_quoted(const char *value)
 {
 	size_t length = strlen(value);
 
-	if (length >= 2 && value[0] == '"' && value[length - 1] == '"')
-		value = arena_text(arena, "%.*s", (int)length - 2, value + 1);
+	return length >= 2 && value[0] == '"' && value[length - 1] == '"';
+}
+
+/* Drops a comment that starts with "# ", and no-break spaces. inih knows only ";". */
+static const char *tidy(struct arena *arena, const char *value)
+{
+	char *start = arena_text(arena, " %s ", value), *end = start + 1;
+
+	fold_spaces(start, strlen(start));
+	while (*end && !(*end == '#' && isblank((uint8_t)end[-1]) && isblank((uint8_t)end[1])))
+		end++;
+	while (end > start && isblank((uint8_t)end[-1]))
+		end--;
+	*end = '\0';
+	return start + strspn(start, " \t");
+}
+
+static const char *unwrap(struct arena *arena, const struct setting *setting, const char *value)
+{
+	const char *tidied = is_quoted(value) ? value : tidy(arena, value);
+
+	if (!setting->verbatim)
+		value = tidied;
+	else if (strcmp(value, tidied))
+		log_warning(
+			"the value of %s includes a # or a no-break space; start a comment with ; or put the value in quotes",
+			setting->name);
+	return is_quoted(value) ? arena_text(arena, "%.*s", (int)strlen(value) - 2, value + 1) :
+				  value;
+}
+
+static int assign(struct arena *arena, const struct setting *setting, const char *value, bool again)
+{
+	value = unwrap(arena, setting, value);
 	if (again && !setting->repeats)
 		return fail("%s is set twice", setting->name);
 	if (setting->flag)
@@ -97,6 +139,8 @@ static char *next_line(char *line, int capacity, void *context)
 	}
 	memcpy(line, start, length);
 	line[length] = '\0';
+	fold_spaces(line, strcspn(line, "=:"));
+	memmove(line, line + strspn(line, " \t"), length + 1 - strspn(line, " \t"));
 	return line;
 }
 

@@ -13,6 +13,7 @@ struct setting {
 	int64_t *number;
 	int64_t least, most; /* of a number */
 	bool repeats; /* text that may be given again; the values are joined by spaces */
+	bool verbatim; /* a name, in which " # " and a no-break space may be meant */
 };
 
 /* @settings ends with an empty entry. Unknown, repeated and invalid lines are errors. */

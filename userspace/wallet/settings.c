@@ -33,7 +33,7 @@ static const struct setting *table_of(struct arena *arena, struct wallet_setting
 		{ "wallet", "device", .text = &s->device },
 		{ "wallet", "listen", .text = &s->listen },
 		{ "wallet", "address", .text = &s->address },
-		{ "wallet", "name", .text = &s->name },
+		{ "wallet", "name", .text = &s->name, .verbatim = true },
 		{ "wallet", "bank", .text = &s->bank_addresses, .repeats = true },
 		{ "bank", "timeout_ms", .number = &s->bank_timeout_ms, 1, MAX_TIMEOUT_MS },
 		{ "ttps", "timeout_ms", .number = &s->ttp_timeout_ms, 1, MAX_TIMEOUT_MS },

@@ -70,6 +70,7 @@ static void settings(span input)
 	const struct setting table[] = {
 		{ "a", "name", .text = &name, .repeats = true },
 		{ "a", "flag", .flag = &flag },
+		{ "a", "title", .text = &name, .verbatim = true },
 		{ "b", "cents", .cents = &cents },
 		{ "b", "number", .number = &number, 1, 9 },
 		{ NULL },
@@ -184,6 +185,8 @@ void fuzz_make_seeds(void)
 	seed(settings, SPAN_TEXT("[a]\nname = \"x\"\nflag=on\r\n[b]\ncents = 1.50\nnumber: 3 ; c"));
 	seed(settings,
 	     SPAN_TEXT("[bank]\n database = a.db\naddress = a:1\n[limits]\nconnections=5"));
+	seed(settings, SPAN_TEXT("[a]\n\u00a0name =\u00a0x # y\ntitle = a # 1"));
+	seed(settings, SPAN_TEXT("[bank]\n\u00a0database\u00a0= a.db"));
 	seed(frames, SPAN("\2\0\0\0\3abc\0\0\0\0\0\0\0\1"));
 	seed(command_line, SPAN_TEXT("-C here pay 10 --output=file --json"));
 	seed(command_line, SPAN_TEXT("account fund -- a -5 --help --version"));
