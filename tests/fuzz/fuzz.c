@@ -33,14 +33,21 @@ __attribute__((weak)) void fuzz_seed(span input)
 	free(path);
 }
 
+span fuzz_after(struct arena *arena, uint8_t first, span rest)
+{
+	span whole = arena_span(arena, rest.len + 1);
+
+	whole.data[0] = first;
+	memcpy(whole.data + 1, rest.data, rest.len);
+	return whole;
+}
+
 void fuzz_seed_after(uint8_t first, span rest)
 {
-	uint8_t *whole = alloc_zeroed(rest.len + 1, 1);
+	struct arena arena = { 0 };
 
-	whole[0] = first;
-	memcpy(whole + 1, rest.data, rest.len);
-	fuzz_seed(SPAN_AT(whole, rest.len + 1));
-	free(whole);
+	fuzz_seed(fuzz_after(&arena, first, rest));
+	arena_release(&arena);
 }
 
 void fuzz_fail(const char *what, const char *file, int line)
@@ -75,4 +82,10 @@ const char *fuzz_file(span bytes)
 	fuzz_require(!ftruncate(fd, 0));
 	fuzz_require(!bytes.len || pwrite(fd, bytes.data, bytes.len, 0) == (ssize_t)bytes.len);
 	return path;
+}
+
+void fuzz_rewind_options(void)
+{
+	optind = 0;
+	fuzz_require(getopt(1, (char *[]){ "", NULL }, "-") == -1);
 }

@@ -10,7 +10,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 /* Optional. It runs once, before any input, and calls fuzz_seed() for each example. */
 void fuzz_make_seeds(void);
 void fuzz_seed(span input);
-/* For targets whose first byte says what the rest is. */
+/* For inputs whose first byte says what the rest is. The first lasts as long as @arena. */
+span fuzz_after(struct arena *arena, uint8_t first, span rest);
 void fuzz_seed_after(uint8_t first, span rest);
 
 #define fuzz_require(condition) ((condition) ? (void)0 : fuzz_fail(#condition, __FILE__, __LINE__))
@@ -20,6 +21,9 @@ void fuzz_fail(const char *what, const char *file, int line) __attribute__((nore
 char *fuzz_text(struct arena *arena, span bytes);
 /* The path of a file that holds the bytes until the next call. */
 const char *fuzz_file(span bytes);
+
+/* getopt() keeps its place, so call this before each cli_run(). */
+void fuzz_rewind_options(void);
 
 /* libFuzzer's interface, which replay.c stands in for. Targets leave the first to fuzz.c. */
 int LLVMFuzzerInitialize(int *argc, char ***argv);

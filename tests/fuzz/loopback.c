@@ -17,6 +17,7 @@ struct connection {
 	struct connection *peer;
 	struct event *wake;
 	struct frames in;
+	uint8_t peer_key[KEY_SIZE];
 	bool dialled, greeted, paused, in_handler, freed;
 };
 
@@ -27,6 +28,7 @@ struct listener {
 };
 
 void (*loopback_tap)(bool from_server, span frame);
+uint8_t loopback_caller_key[KEY_SIZE];
 
 static struct listener listeners[MAX_LISTENERS];
 static struct connection *knocking;
@@ -96,6 +98,7 @@ struct connection *connection_dial(const struct connection_options *options, con
 {
 	knocking = create(options);
 	knocking->dialled = true;
+	memcpy(knocking->peer_key, pinned_key, KEY_SIZE);
 	for (struct listener *listener = listeners; listener < listeners + MAX_LISTENERS;
 	     listener++)
 		if (listener->address && !strcmp(listener->address, address))
@@ -107,6 +110,7 @@ struct connection *connection_accept(const struct connection_options *options, i
 {
 	knocking->peer = create(options);
 	knocking->peer->peer = knocking;
+	memcpy(knocking->peer->peer_key, loopback_caller_key, KEY_SIZE);
 	return knocking->peer;
 }
 
@@ -188,6 +192,12 @@ void connection_set_frame_limit(struct connection *connection, size_t limit)
 
 void connection_set_timeout(struct connection *connection, int timeout_ms)
 {
+}
+
+bool connection_peer_key(const struct connection *connection, uint8_t *key)
+{
+	memcpy(key, connection->peer_key, KEY_SIZE);
+	return true;
 }
 
 void connection_binding(const struct connection *connection, uint8_t *binding)

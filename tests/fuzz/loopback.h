@@ -15,6 +15,8 @@ void loopback_tamper(const Fuzz__Step *step);
 /* Runs the loop until nothing is on its way. */
 void loopback_settle(struct event_base *base);
 
+/* The key that the next connection to be dialled shows. */
+extern uint8_t loopback_caller_key[KEY_SIZE];
 /* If set, it sees each frame that is sent. */
 extern void (*loopback_tap)(bool from_server, span frame);
 

@@ -13,17 +13,31 @@ script = custom_target('script', input: 'script.proto', output: ['script.pb-c.c'
   command: [protoc_command, '--proto_path', meson.project_source_root() / 'userspace',
             'fuzz/script.proto'])
 
-# Linked whole and first, so that its stand-ins keep the real objects out.
-world_dep = declare_dependency(
-  link_whole: static_library('world', script, 'loopback.c', 'mutator.c', 'script.c', 'stand_ins.c',
-                             'world.c', dependencies: [support_dep, wallet_dep]),
+gossip = custom_target('gossip', input: 'gossip.proto', output: ['gossip.pb-c.c', 'gossip.pb-c.h'],
+  command: [protoc_command, '--proto_path', meson.project_source_root() / 'userspace',
+            'fuzz/gossip.proto'])
+
+# Linked whole and first, so that they keep the real objects out.
+stand_ins_dep = declare_dependency(
+  link_whole: static_library('stand-ins', script[1], 'loopback.c', 'mutator.c', 'stand_ins.c',
+                             dependencies: [support_dep, wallet_dep]),
   link_args: '-Wl,--wrap=gauge_init',
-  sources: script[1],
-  dependencies: [support_dep, bank_dep, ttp_dep, wallet_service_dep])
+  sources: script[1])
+
+world_dep = declare_dependency(
+  link_whole: static_library('world', script, 'script.c', 'world.c',
+                             dependencies: [support_dep, wallet_dep]),
+  dependencies: [stand_ins_dep, support_dep, bank_dep, ttp_dep, wallet_service_dep])
+
+node_dep = declare_dependency(
+  sources: [gossip, 'tangle_clients.c'],
+  link_with: static_library('tangle-cli', tangle_cli_sources, dependencies: tangle_dep,
+                            c_args: ['-Dmain=tangle_cli_main', '-Wno-missing-prototypes']),
+  link_args: '-Wl,--wrap=db_open_sqlite,--wrap=event_base_new,--wrap=event_base_free',
+  dependencies: [stand_ins_dep, support_dep, tangle_dep, wallet_dep])
 
 suite_dependencies = {
   'bank': world_dep,
-  'common': bank_dep,
   'libpuf': libpuf_internal_dep,
   'tangle': tangle_dep,
   'wallet': world_dep,
@@ -32,6 +46,11 @@ suite_dependencies = {
 # A target that is named here has this in place of its suite's.
 target_dependencies = {
   'common-network': declare_dependency(sources: 'local_sockets.c'),
+  'common-parsers': declare_dependency(
+    sources: ['role_files.c', meson.project_source_root() / 'userspace/bank/admin/enroll.c'],
+    link_args: '-Wl,--wrap=device_open',
+    dependencies: [support_dep, bank_dep, tangle_dep, ttp_dep]),
+  'tangle-node': node_dep,
 }
 
 found = run_command('sh', '-c', 'cd "$0/.." && find . -path "./*/fuzz/*.c"',

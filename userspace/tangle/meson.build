@@ -24,10 +24,11 @@ tangle_dep = declare_dependency(link_with: tangle, dependencies: [tangle_client_
 tangled = executable('pufcash-tangled', 'tangled.c',
   dependencies: tangle_dep, install: true, install_rpath: program_rpath)
 
-tangle_cli = executable('pufcash-tangle',
+tangle_cli_sources = files(
   'cli/graph.c',
   'cli/main.c',
   'cli/report.c',
   'cli/status.c',
-  'cli/transactions.c',
+  'cli/transactions.c')
+tangle_cli = executable('pufcash-tangle', tangle_cli_sources,
   dependencies: tangle_dep, install: true, install_rpath: program_rpath)

@@ -170,7 +170,8 @@ static void run(bool peer_reads)
 
 static void append(struct frames *frames, span bytes)
 {
-	memcpy(frames_room(frames, bytes.len + 1).data, bytes.data, bytes.len);
+	if (bytes.len)
+		memcpy(frames_room(frames, bytes.len).data, bytes.data, bytes.len);
 	frames->end += bytes.len;
 }
 
@@ -182,8 +183,8 @@ static void say_frame(uint8_t number)
 	frames_push(&talk.unsent, SPAN_AT(memset(bytes, number, size), size));
 	free(bytes);
 
-	span queued = frames_queued(&talk.unsent);
-	append(&talk.expected, SPAN_AT(queued.data + before, queued.len - before));
+	size = frames_queued(&talk.unsent).len - before;
+	append(&talk.expected, SPAN_AT(talk.unsent.bytes + talk.unsent.end - size, size));
 }
 
 static void seal_both_ends(void)

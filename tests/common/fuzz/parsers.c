@@ -12,6 +12,7 @@
 #include "common/frames.h"
 #include "common/text.h"
 #include "fuzz/fuzz.h"
+#include "fuzz/role_files.h"
 
 #define KIND "PAYMENT"
 #define FRAME_LIMIT 1000
@@ -142,13 +143,23 @@ static void command_line(span input)
 	words[0] = "tool";
 	while ((words[count] = strsep(&rest, " ")))
 		count++;
+	fuzz_rewind_options();
 
 	int status = cli_run(&(struct cli_program){ "tool", "", options, commands }, count, words);
 	fuzz_require(!status || status == EXIT_USAGE);
 }
 
-static void (*const parsers[])(span) = { amount,   armor,      addresses, text,
-					 settings, invitation, frames,	  command_line };
+static void (*const parsers[])(span) = { amount,
+					 armor,
+					 addresses,
+					 text,
+					 settings,
+					 invitation,
+					 frames,
+					 command_line,
+					 role_files_enroll,
+					 role_files_key,
+					 role_files_ttp_settings };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -176,6 +187,7 @@ void fuzz_make_seeds(void)
 	invited.bank_key = arena_span(&arena, KEY_SIZE);
 	invited.device = arena_span(&arena, ID_SIZE);
 	invited.challenge = 1;
+	role_files_prepare(seed);
 	seed(invitation, message_pack(&arena, &invited));
 	seed(amount, SPAN_TEXT(" $1234,56 "));
 	seed(armor, SPAN_TEXT(armored));
