@@ -402,6 +402,9 @@ void fuzz_make_seeds(void)
 	policy = seed_exchange(CLIENT_POLICY, NULL, TANGLE_MESSAGE(ASK_POLICY, ask_policy, true));
 	stop();
 	SEED(SAY(OPERATOR, LOAD_POLICY, load_policy, policy->policy));
+	SEED(STEP(0, .client = CLIENT_POLICY,
+		  LIST(answers, Tangle__Message *,
+		       TANGLE_MESSAGE(POLICY, policy, SPAN_TEXT("\033[2J\n")))));
 	post.n_payloads = COUNT_OF(words);
 	seed_gossip(hello, &post, record);
 }

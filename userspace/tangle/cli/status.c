@@ -116,6 +116,19 @@ int command_invite(char **arguments)
 						   job.node.address, job_hex(SPAN(job.node.key))));
 }
 
+/* The text without its last newline, unless it could command a terminal. */
+static const char *printable_lines(span bytes)
+{
+	char *flat = arena_alloc(&job.arena, bytes.len + 1, 1);
+
+	for (size_t i = 0; i < bytes.len; i++)
+		flat[i] = (char)(bytes.data[i] == '\n' ? ' ' : bytes.data[i]);
+	if (bytes.len && bytes.data[bytes.len - 1] == '\n' && strlen(flat) == bytes.len &&
+	    text_is_printable(flat))
+		return arena_text(&job.arena, "%.*s", (int)bytes.len - 1, (const char *)bytes.data);
+	return fail_null("the node's answer makes no sense");
+}
+
 int command_policy(char **arguments)
 {
 	const Tangle__Message *answer;
@@ -129,11 +142,14 @@ int command_policy(char **arguments)
 		answer = ASK(&job.arena, TANGLE_MESSAGE(LOAD_POLICY, load_policy, text), POLICY);
 	if (!answer)
 		return arguments[0] ? fail("cannot load %s: %s", arguments[0], error_text()) : -1;
+
+	const char *rules = printable_lines(answer->policy);
+	if (!rules)
+		return -1;
 	if (job.output)
 		return file_write(job.output, answer->policy);
 	if (arguments[0] && !job.json)
 		return print_result("",
 				    "The node now runs that policy, and goes on learning from it.");
-	return print_result("policy", arena_text(&job.arena, "%.*s", (int)answer->policy.len - 1,
-						 (const char *)answer->policy.data));
+	return print_result("policy", rules);
 }
