@@ -234,7 +234,8 @@ static void make_move(enum move move, uint8_t number, span *input)
 		SSL_shutdown(talk.peer);
 	else if (move == HANG_UP)
 		shutdown(talk.fd, SHUT_WR);
-	talk.disturbed |= move == HANG_UP;
+	/* OpenSSL 3.0 may fail if it is asked for new keys in mid-write. Our own ends never ask. */
+	talk.disturbed |= move == HANG_UP || (move == NEW_KEYS && number % 2);
 }
 
 static void shake_hands(enum scene scene)
@@ -430,7 +431,7 @@ void fuzz_make_seeds(void)
 	seed_hellos();
 	for (int scene = 0; scene < OTHER_CIPHER; scene++)
 		SEED(scene, FRAME, 3, RUN, 0, SEAL, 0, FRAME, 0x45);
-	SEED(OTHER_CIPHER, SEAL, 0, FRAME, 0, NEW_KEYS, 1, FRAME, 1, PLAINTEXT, 4, 0, 0, 0, 1);
+	SEED(OTHER_CIPHER, SEAL, 0, FRAME, 0, NEW_KEYS, 0, FRAME, 1, PLAINTEXT, 4, 0, 0, 0, 1);
 	SEED(WE_DIAL, FRAME, 0xe9, FRAME, 0xe9, FRAME, 0xe9, RUN, 1, PAUSE, 1, FRAME, 9, RUN, 0);
 	SEED(0, PAUSE_AT_NEXT_FRAME, 0, FRAME, 1, FRAME, 2, RUN, 0, FREE_AT_NEXT_FRAME, 0);
 	SEED(0, PLAINTEXT, 3, 0, 0, 0, RUN, 0, PLAINTEXT, 3, 2, 'h', 'i', RUN, 0, HANG_UP, 1);
