@@ -1,23 +1,26 @@
 // SPDX-License-Identifier: MIT
 #include "common/crypto.h"
 
+/* EVP takes twice as long as SHA256_Init() and its kin over a short input. */
+#define OPENSSL_SUPPRESS_DEPRECATED
 #include <openssl/core_names.h>
 #include <openssl/evp.h>
 #include <openssl/rand.h>
+#include <openssl/sha.h>
 
 #include "common/error.h"
 
 #define GATHERED_SIZE 256
 
 /* Fetching an algorithm costs more than using it on a short input, so contexts are kept. */
-static _Thread_local EVP_MD_CTX *sha256;
+static _Thread_local SHA256_CTX sha256;
 static _Thread_local EVP_MAC_CTX *hmac;
 static _Thread_local EVP_CIPHER_CTX *ciphers[AEAD_AES_256_GCM + 1];
 
 void crypto_must(bool succeeded)
 {
 	if (!succeeded)
-		panic("OpenSSL failed");
+		panic("the cryptographic library failed");
 }
 
 void random_fill(span bytes)
@@ -69,19 +72,17 @@ static void absorb(void (*update)(span), const char *label, const span *parts, s
 
 static void update_hash(span bytes)
 {
-	crypto_must(EVP_DigestUpdate(sha256, bytes.data, bytes.len));
+	crypto_must(SHA256_Update(&sha256, bytes.data, bytes.len));
 }
 
 void hash_parts(span out, const char *label, const span *parts, size_t count)
 {
-	const EVP_MD *algorithm = sha256 ? NULL : EVP_sha256();
 	uint8_t hash[HASH_SIZE];
 
-	if (!sha256)
-		crypto_must((sha256 = EVP_MD_CTX_new()));
-	crypto_must(out.len <= sizeof(hash) && EVP_DigestInit_ex2(sha256, algorithm, NULL));
+	crypto_must(out.len <= sizeof(hash) && SHA256_Init(&sha256));
 	absorb(update_hash, label, parts, count);
-	crypto_must(EVP_DigestFinal_ex(sha256, hash, NULL));
+	crypto_must(SHA256_Final(hash, &sha256));
+	WIPE(sha256);
 	memcpy(out.data, hash, out.len);
 	WIPE(hash);
 }
@@ -190,45 +191,4 @@ int unseal(struct arena *arena, const uint8_t *key, span context, span sealed, s
 	if (!aead_decrypt(key, sealed.data, context, *plain, sealed.data + sealed.len - TAG_SIZE))
 		return fail("the sealed data is damaged, or sealed under another key");
 	return 0;
-}
-
-void signer_init(struct signer *signer, const uint8_t *seed)
-{
-	size_t size = KEY_SIZE;
-
-	signer->key = EVP_PKEY_new_raw_private_key(EVP_PKEY_ED25519, NULL, seed, KEY_SIZE);
-	crypto_must(signer->key &&
-		    EVP_PKEY_get_raw_public_key(signer->key, signer->public_key, &size));
-}
-
-void signer_release(struct signer *signer)
-{
-	EVP_PKEY_free(signer->key);
-	signer->key = NULL;
-}
-
-void signer_sign(const struct signer *signer, const uint8_t *hash, uint8_t *signature)
-{
-	EVP_MD_CTX *context = EVP_MD_CTX_new();
-	size_t size = SIGNATURE_SIZE;
-
-	crypto_must(context && EVP_DigestSignInit(context, NULL, NULL, NULL, signer->key) &&
-		    EVP_DigestSign(context, signature, &size, hash, HASH_SIZE));
-	EVP_MD_CTX_free(context);
-}
-
-bool signature_is_valid(span public_key, const uint8_t *hash, span signature)
-{
-	if (public_key.len != KEY_SIZE || signature.len != SIGNATURE_SIZE)
-		return false;
-
-	EVP_PKEY *key =
-		EVP_PKEY_new_raw_public_key(EVP_PKEY_ED25519, NULL, public_key.data, KEY_SIZE);
-	EVP_MD_CTX *context = EVP_MD_CTX_new();
-
-	crypto_must(key && context && EVP_DigestVerifyInit(context, NULL, NULL, NULL, key));
-	bool valid = EVP_DigestVerify(context, signature.data, signature.len, hash, HASH_SIZE) == 1;
-	EVP_MD_CTX_free(context);
-	EVP_PKEY_free(key);
-	return valid;
 }

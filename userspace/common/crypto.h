@@ -2,9 +2,7 @@
 #ifndef COMMON_CRYPTO_H
 #define COMMON_CRYPTO_H
 
-/* Thin covers over OpenSSL. Every use names its purpose in a label, and no two share one. */
-
-#include <openssl/types.h>
+/* Thin covers over libraries. Every use names its purpose in a label, and no two share one. */
 
 #include "common/memory.h"
 
@@ -15,7 +13,7 @@
 #define TAG_SIZE 16
 #define SEAL_OVERHEAD (NONCE_SIZE + TAG_SIZE)
 
-/* For OpenSSL calls that fail only when memory runs out. */
+/* For library calls that fail only when memory runs out. */
 void crypto_must(bool succeeded);
 
 void random_fill(span bytes);
@@ -48,13 +46,18 @@ int unseal(struct arena *arena, const uint8_t *key, span context, span sealed, s
 
 /* Ed25519. What is signed is always a labelled hash. */
 struct signer {
-	EVP_PKEY *key;
+	uint8_t secret[2 * KEY_SIZE];
 	uint8_t public_key[KEY_SIZE];
 };
 
 void signer_init(struct signer *signer, const uint8_t *seed);
 void signer_release(struct signer *signer);
+void signer_get_seed(const struct signer *signer, uint8_t *seed);
 void signer_sign(const struct signer *signer, const uint8_t *hash, uint8_t *signature);
 bool signature_is_valid(span public_key, const uint8_t *hash, span signature);
+
+/* X25519. Agreement fails for a peer's key of low order. */
+void exchange_public_key(uint8_t *public_key, const uint8_t *secret);
+bool exchange_agree(uint8_t *shared, const uint8_t *secret, const uint8_t *peer_key);
 
 #endif

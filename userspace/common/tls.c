@@ -16,9 +16,15 @@
 
 static void use_identity(SSL_CTX *context, const struct signer *identity)
 {
+	uint8_t seed[KEY_SIZE];
+
+	signer_get_seed(identity, seed);
+
+	EVP_PKEY *key = EVP_PKEY_new_raw_private_key(EVP_PKEY_ED25519, NULL, seed, sizeof(seed));
 	X509 *certificate = X509_new();
 
-	crypto_must(certificate);
+	WIPE(seed);
+	crypto_must(key && certificate);
 
 	X509_NAME *name = X509_get_subject_name(certificate);
 	crypto_must(X509_NAME_add_entry_by_txt(name, "CN", MBSTRING_ASC, (const uint8_t *)"pufcash",
@@ -27,11 +33,12 @@ static void use_identity(SSL_CTX *context, const struct signer *identity)
 		    ASN1_INTEGER_set(X509_get_serialNumber(certificate), 1) &&
 		    ASN1_TIME_set_string(X509_getm_notBefore(certificate), "700101000000Z") &&
 		    ASN1_TIME_set_string(X509_getm_notAfter(certificate), "99991231235959Z") &&
-		    X509_set_pubkey(certificate, identity->key) &&
-		    X509_sign(certificate, identity->key, NULL) &&
+		    X509_set_pubkey(certificate, key) &&
+		    X509_sign(certificate, key, NULL) &&
 		    SSL_CTX_use_certificate(context, certificate) &&
-		    SSL_CTX_use_PrivateKey(context, identity->key));
+		    SSL_CTX_use_PrivateKey(context, key));
 	X509_free(certificate);
+	EVP_PKEY_free(key);
 }
 
 /* The handshake still proves that the peer holds its key, which the connection then compares. */

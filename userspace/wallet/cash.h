@@ -73,7 +73,6 @@ struct cash_piece {
 Wire__Payment *cash_payment(struct arena *arena, const struct cash_keys *keys, span request_id,
 			    span payee_key, struct cash_piece *pieces, size_t count, uint8_t *hash);
 
-void cash_payee_key(uint8_t *key, const uint8_t *secret);
 /* One payment always seals to the same bytes. NULL if its payee's key is unusable. */
 Wire__Delivery *cash_seal_payment(struct arena *arena, const struct cash_keys *keys,
 				  const Wire__Payment *payment);

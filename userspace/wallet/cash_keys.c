@@ -14,7 +14,7 @@ static void derive(const struct cash_keys *keys, const char *label, uint8_t *key
 void cash_keys_complete(struct cash_keys *keys)
 {
 	derive(keys, "payee secret", keys->payee_secret);
-	cash_payee_key(keys->payee_key, keys->payee_secret);
+	exchange_public_key(keys->payee_key, keys->payee_secret);
 }
 
 void cash_link_signer(const struct cash_keys *keys, struct signer *signer)

@@ -6,7 +6,7 @@ LIC_FILES_CHKSUM = "file://LICENSES/MIT.txt;md5=a3c96c0e2ef7db740d317b15387d2e69
 PUFCASH_PATHS = "Documentation LICENSES driver libpuf meson.build meson_options.txt tools userspace"
 require conf/pufcash-source.inc
 
-DEPENDS = "json-c libevent libinih libnl libpng openssl protobuf-c protobuf-c-native qrencode sqlite3"
+DEPENDS = "json-c libevent libinih libnl libpng libsodium openssl protobuf-c protobuf-c-native qrencode sqlite3"
 
 inherit meson pkgconfig systemd useradd
 
