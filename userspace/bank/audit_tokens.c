@@ -5,6 +5,7 @@
 #include "bank/audit.h"
 #include "bank/nullifiers.h"
 #include "bank/roster.h"
+#include "bank/shelf.h"
 #include "bank/witness.h"
 #include "common/batch.h"
 #include "common/digests.h"
@@ -86,25 +87,25 @@ static void check_unspent(struct audit *audit, struct bank *bank)
 {
 	struct db_rows *rows =
 		db_query(bank->db, "SELECT batch, stored, remaining, spent FROM unspent");
+	struct digest *digests = alloc_resize(NULL, MAX_BATCH_TOKENS, sizeof(*digests));
 
 	while (db_next(rows)) {
 		int64_t id = db_int(rows, 0), stored = db_int(rows, 1);
 		int64_t unspent = count_unspent(db_blob(rows, 3), stored);
-		struct db_rows *row = db_row(
-			bank->db, "SELECT digests FROM digests WHERE batch = ?1", DB_INT(id));
-		span digests = row ? db_blob(row, 0) : NO_SPAN;
+		bool paged;
 
 		audit->unspent += unspent;
 		if (unspent != db_int(rows, 2) || (int64_t)db_blob(rows, 3).len != (stored + 7) / 8)
 			audit_find(audit, "bitmap",
 				   "the spent marks of " BATCH_NAME " disagree with its count",
 				   BATCH_OF(id));
-		if (digests.len != stored * sizeof(struct digest) ||
-		    !digests_ascend((const struct digest *)digests.data, stored) ||
-		    !matches_header(bank, id, digests))
+		if (!shelf_get(bank->db, id, digests, stored, &paged) ||
+		    !digests_ascend(digests, stored) ||
+		    !matches_header(bank, id, SPAN_AT(digests, stored * sizeof(*digests))))
 			audit_find(audit, "digests", "the tokens of " BATCH_NAME " are damaged",
 				   BATCH_OF(id));
 	}
+	free(digests);
 }
 
 static void check_lots(struct audit *audit, struct bank *bank)

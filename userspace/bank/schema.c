@@ -61,6 +61,8 @@ static const char *const scripts[] = {
 	" culprit INTEGER NOT NULL DEFAULT 0);"
 	"CREATE INDEX claims_by_payment ON claims (payment);"
 	"CREATE INDEX open_claims ON claims (culprit) WHERE paid < amount;",
+
+	"CREATE TABLE digest_pages (id INTEGER PRIMARY KEY, digests BLOB NOT NULL);",
 };
 
 int bank_schema_migrate(struct db *db)

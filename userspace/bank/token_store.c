@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <sys/queue.h>
 
+#include "bank/shelf.h"
+#include "bank/sketch.h"
 #include "common/clock.h"
 #include "common/tree.h"
 
@@ -15,8 +17,9 @@
 struct cached_batch {
 	uint64_t id;
 	uint32_t stored, remaining;
+	/* One or the other. */
+	struct sketch *sketch;
 	struct digest *digests;
-	struct digest_index index;
 	uint8_t *spent;
 	uint64_t epoch; /* in which the bitmap was last known to be current */
 	int64_t used_ms;
@@ -40,8 +43,8 @@ static size_t bitmap_size(size_t tokens)
 
 static uint64_t footprint(const struct cached_batch *batch)
 {
-	return ENTRY_OVERHEAD +
-	       (uint64_t)batch->stored * (sizeof(struct digest) + sizeof(uint32_t));
+	return ENTRY_OVERHEAD + bitmap_size(batch->stored) +
+	       (batch->sketch ? sketch_size(batch->sketch) : batch->stored * sizeof(struct digest));
 }
 
 static void mark_clean(struct cached_batch *batch)
@@ -57,7 +60,7 @@ static void drop(struct token_store *store, struct cached_batch *batch)
 	LIST_REMOVE(batch, in_bucket);
 	TAILQ_REMOVE(&store->by_use, batch, by_use);
 	store->size -= footprint(batch);
-	digest_index_release(&batch->index);
+	sketch_free(batch->sketch);
 	free(batch->digests);
 	free(batch->spent);
 	free(batch);
@@ -71,12 +74,17 @@ static void write_bitmap(struct token_store *store, struct cached_batch *batch)
 	mark_clean(batch);
 }
 
-static struct cached_batch *insert(struct token_store *store, uint64_t id, span digests)
+static struct cached_batch *insert(struct token_store *store, uint64_t id,
+				   const struct digest *digests, size_t count, bool may_sketch)
 {
 	struct cached_batch *batch = NEW(struct cached_batch);
 
 	batch->id = id;
-	batch->stored = batch->remaining = digests.len / sizeof(struct digest);
+	batch->stored = batch->remaining = count;
+	batch->sketch = may_sketch ? sketch_new(digests, count) : NULL;
+	if (!batch->sketch)
+		batch->digests = memcpy(alloc_resize(NULL, count, sizeof(*digests)), digests,
+					count * sizeof(*digests));
 	store->size += footprint(batch);
 	for (struct cached_batch *old = TAILQ_FIRST(&store->by_use), *next;
 	     old && store->size > store->capacity; old = next) {
@@ -85,10 +93,8 @@ static struct cached_batch *insert(struct token_store *store, uint64_t id, span 
 			write_bitmap(store, old);
 		drop(store, old);
 	}
-	batch->digests = memcpy(alloc_resize(NULL, digests.len, 1), digests.data, digests.len);
 	batch->spent = alloc_zeroed(bitmap_size(batch->stored), 1);
 	batch->epoch = store->epoch;
-	digest_index_init(&batch->index, batch->digests, batch->stored);
 	LIST_INSERT_HEAD(&store->buckets[id % BUCKETS], batch, in_bucket);
 	TAILQ_INSERT_TAIL(&store->by_use, batch, by_use);
 	return batch;
@@ -102,6 +108,14 @@ static struct cached_batch *find_cached(struct token_store *store, uint64_t id)
 		if (batch->id == id)
 			break;
 	return batch;
+}
+
+static bool read_to_scratch(struct token_store *store, uint64_t id, int64_t count, bool *paged)
+{
+	if (shelf_get(store->db, id, store->scratch, count, paged))
+		return true;
+	db_fail(store->db, "the digests of batch %" PRIu64 " are damaged", id);
+	return false;
 }
 
 /* Compaction always shrinks a batch, so an equal count means equal digests. */
@@ -118,16 +132,11 @@ static struct cached_batch *load(struct token_store *store, uint64_t id, struct 
 	if (!state)
 		return NULL;
 	if (!batch) {
-		struct db_rows *row = db_row(
-			store->db, "SELECT digests FROM digests WHERE batch = ?1", DB_INT(id));
-		span digests = row ? db_blob(row, 0) : NO_SPAN;
+		bool paged;
 
-		if (!digests.len || digests.len != db_int(state, 0) * sizeof(struct digest) ||
-		    digests.len > MAX_BATCH_TOKENS * sizeof(struct digest)) {
-			db_fail(store->db, "the digests of batch %" PRIu64 " are damaged", id);
+		if (!read_to_scratch(store, id, db_int(state, 0), &paged))
 			return NULL;
-		}
-		batch = insert(store, id, digests);
+		batch = insert(store, id, store->scratch, db_int(state, 0), paged);
 	}
 	batch->remaining = db_int(state, 1);
 	batch->epoch = store->epoch;
@@ -135,7 +144,7 @@ static struct cached_batch *load(struct token_store *store, uint64_t id, struct 
 	return batch;
 }
 
-/* NULL if the batch has no tokens. Valid until the next get(). */
+/* NULL if the batch has no tokens. Valid until the next get(). Overwrites the scratch. */
 static struct cached_batch *get(struct token_store *store, uint64_t id)
 {
 	struct cached_batch *batch = find_cached(store, id);
@@ -183,15 +192,24 @@ void token_store_distrust(struct token_store *store)
 	store->epoch++;
 }
 
-void token_store_add(struct token_store *store, uint64_t id, span digests)
+/* Being in pages is the database's record that a batch may be sketched. */
+static void add(struct token_store *store, uint64_t id, const struct digest *digests, size_t count,
+		bool may_sketch)
 {
-	if (!digests.len)
+	if (!count)
 		return;
 
-	struct cached_batch *batch = insert(store, id, digests);
-	db_run(store->db, "INSERT INTO digests VALUES (?1, ?2)", DB_INT(id), DB_BLOB(digests));
+	struct cached_batch *batch =
+		insert(store, id, digests, count, may_sketch && count > SHELF_PAGE_DIGESTS);
+	shelf_put(store->db, id, digests, count, batch->sketch);
 	db_run(store->db, "INSERT INTO unspent VALUES (?1, ?2, ?2, ?3)", DB_INT(id),
 	       DB_INT(batch->stored), DB_BLOB(SPAN_AT(batch->spent, bitmap_size(batch->stored))));
+}
+
+void token_store_add(struct token_store *store, uint64_t id, span digests)
+{
+	add(store, id, (const struct digest *)digests.data, digests.len / sizeof(struct digest),
+	    true);
 }
 
 static void mark_dirty(struct token_store *store, struct cached_batch *batch)
@@ -210,6 +228,36 @@ static void unspend(struct token_store *store, struct cached_batch *batch,
 	mark_dirty(store, batch);
 }
 
+/* A false node would need ten or more leaves to pass the sketch, but a false token only one. */
+static bool singles_are_on_shelf(struct token_store *store, const struct cached_batch *batch,
+				 span nodes)
+{
+	for (size_t at = 0; at < nodes.len; at += sizeof(struct tree_node)) {
+		span node = SPAN_AT(nodes.data + at, sizeof(struct tree_node));
+		struct digest digest;
+		uint32_t position;
+
+		if (tree_count(node) > 1)
+			continue;
+		tree_digests(node, &digest);
+		if (!sketch_find(batch->sketch, &digest, 1, &position) ||
+		    !shelf_has_at(store->db, batch->id, position, &digest))
+			return false;
+	}
+	return true;
+}
+
+static bool locate(struct token_store *store, const struct cached_batch *batch, span nodes,
+		   size_t count, uint32_t *positions)
+{
+	tree_digests(nodes, store->scratch);
+	if (!batch->sketch)
+		return digests_find(batch->digests, batch->stored, store->scratch, count,
+				    positions);
+	return sketch_find(batch->sketch, store->scratch, count, positions) &&
+	       singles_are_on_shelf(store, batch, nodes);
+}
+
 /* A token that is named twice is found spent the second time. */
 static bool spend_run(struct token_store *store, const Wire__TokenRun *run, size_t count,
 		      uint32_t *positions)
@@ -217,10 +265,8 @@ static bool spend_run(struct token_store *store, const Wire__TokenRun *run, size
 	struct cached_batch *batch = get(store, run->batch);
 	size_t done = 0;
 
-	if (!batch || count > batch->remaining)
-		return false;
-	tree_digests(run->nodes, store->scratch);
-	if (!digest_index_find(&batch->index, store->scratch, count, positions))
+	if (!batch || count > batch->remaining ||
+	    !locate(store, batch, run->nodes, count, positions))
 		return false;
 	for (; done < count; done++) {
 		uint8_t *byte = &batch->spent[positions[done] / 8], bit = 1U << positions[done] % 8;
@@ -265,7 +311,7 @@ bool token_store_spend(struct token_store *store, const Wire__Payment *payment)
 
 static void erase(struct token_store *store, struct cached_batch *batch)
 {
-	db_run(store->db, "DELETE FROM digests WHERE batch = ?1", DB_INT(batch->id));
+	shelf_erase(store->db, batch->id);
 	db_run(store->db, "DELETE FROM unspent WHERE batch = ?1", DB_INT(batch->id));
 	drop(store, batch);
 }
@@ -285,14 +331,16 @@ static void compact(struct token_store *store, uint64_t id)
 {
 	struct cached_batch *batch = get(store, id);
 	size_t kept = 0;
+	bool paged;
 
-	if (!batch)
+	if (!batch || !read_to_scratch(store, id, batch->stored, &paged))
 		return;
 	for (size_t i = 0; i < batch->stored; i++)
 		if (!(batch->spent[i / 8] >> i % 8 & 1))
-			store->scratch[kept++] = batch->digests[i];
+			store->scratch[kept++] = store->scratch[i];
 	erase(store, batch);
-	token_store_add(store, id, SPAN_AT(store->scratch, kept * sizeof(struct digest)));
+	/* In a sketch, a token that is dropped here could pass for a kept one that begins alike. */
+	add(store, id, store->scratch, kept, paged);
 }
 
 size_t token_store_compact(struct token_store *store, int idle_ms)

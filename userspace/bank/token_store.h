@@ -3,8 +3,9 @@
 #define BANK_TOKEN_STORE_H
 
 /*
- * Unspent n2 tokens. A batch is one sorted blob of digests and one bitmap of those spent, with the
- * batches in use cached. All but the first four calls belong inside a write transaction.
+ * Unspent n2 tokens. A batch is its sorted digests and a bitmap of those spent. The batches in use
+ * are cached, and a large one only as a sketch, unless two of its digests ever began alike. All but
+ * the first four calls belong inside a write transaction.
  */
 
 #include "common/db.h"
