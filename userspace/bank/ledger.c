@@ -20,10 +20,9 @@ int64_t ledger_post(struct bank *bank, int64_t account, enum entry_kind kind, in
 	state->issued -= kind == ENTRY_WITHDRAWAL ? amount : 0;
 	state->redeemed += kind == ENTRY_DEPOSIT ? amount : 0;
 
-	int64_t previous = db_scalar(bank->db, "SELECT last_entry FROM accounts WHERE id = ?1",
-				     DB_INT(account));
-	db_run(bank->db, "INSERT INTO entries VALUES (?1, ?2, ?3, ?4, ?5, ?6)", DB_INT(entry),
-	       DB_INT(account), DB_INT(previous), DB_INT(bank->now), DB_INT(kind), DB_INT(amount));
+	db_run(bank->db,
+	       "INSERT INTO entries SELECT ?1, id, last_entry, ?3, ?4, ?5 FROM accounts WHERE id = ?2",
+	       DB_INT(entry), DB_INT(account), DB_INT(bank->now), DB_INT(kind), DB_INT(amount));
 	if (!db_run(bank->db,
 		    "UPDATE accounts SET balance = balance + ?1, last_entry = ?2 WHERE id = ?3",
 		    DB_INT(amount), DB_INT(entry), DB_INT(account)))

@@ -12,6 +12,8 @@
 #include "common/frames.h"
 
 #define READ_SIZE 16384
+/* Most frames are short, and malloc() is fastest up to this size. */
+#define FIRST_READ_SIZE 1024
 /* So that one fast peer cannot hold the loop. */
 #define READS_PER_TURN 64
 
@@ -182,8 +184,8 @@ static int receive(struct connection *connection, bool readable)
 			return 0;
 		}
 
-		span room = frames_room(&connection->in, READ_SIZE);
-		int got = SSL_read(connection->ssl, room.data, READ_SIZE);
+		int size = reads ? READ_SIZE : FIRST_READ_SIZE;
+		int got = SSL_read(connection->ssl, frames_room(&connection->in, size).data, size);
 		if (got <= 0) {
 			frames_trim(&connection->in);
 			return check_tls(connection, got);
@@ -200,7 +202,8 @@ static int advance(struct connection *connection, short what)
 	/* Only now: most pauses end before the peer sends more, and then cost no system call. */
 	if (connection->paused && what & EV_READ)
 		event_del(connection->readable);
-	ERR_clear_error();
+	if (ERR_peek_error())
+		ERR_clear_error();
 	if (connection->state == DIALLING && dial(connection))
 		return -1;
 	if (connection->state == SHAKING_HANDS && shake_hands(connection))

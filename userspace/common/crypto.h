@@ -15,12 +15,15 @@
 
 /* For library calls that fail only when memory runs out. */
 void crypto_must(bool succeeded);
+/* Before any call into libsodium. */
+void crypto_start_sodium(void);
 
 void random_fill(span bytes);
 /* In constant time. */
 bool secret_equal(span a, span b);
 
-/* SHA-256, or HMAC-SHA-256, of the label and the length-prefixed parts, cut to fit @out. */
+/* SHA-256, or HMAC-SHA-256, of the label and the length-prefixed parts, cut to fit @out. A key has
+ * 1 to 64 bytes. */
 void hash_parts(span out, const char *label, const span *parts, size_t count);
 void derive_parts(span out, span key, const char *label, const span *parts, size_t count);
 #define HASH(out, label, ...) hash_parts(out, label, LIST_OF(span, __VA_ARGS__))
@@ -31,12 +34,12 @@ enum aead {
 	AEAD_AES_256_GCM
 };
 
-/* Writes as many bytes as @text has to @out, which may be the text itself. */
-void aead_encrypt_with(enum aead aead, const uint8_t *key, const uint8_t *nonce, span context,
-		       span text, uint8_t *out, uint8_t *tag);
-bool aead_decrypt_with(enum aead aead, const uint8_t *key, const uint8_t *nonce, span context,
-		       span text, const uint8_t *tag);
-/* ChaCha20-Poly1305 in place. */
+/* For streams. Writes as many bytes as @text has to @out, which may be the text itself. */
+void aead_encrypt_with(enum aead aead, const uint8_t *key, const uint8_t *nonce, span text,
+		       uint8_t *out, uint8_t *tag);
+bool aead_decrypt_with(enum aead aead, const uint8_t *key, const uint8_t *nonce, span text,
+		       const uint8_t *tag);
+/* ChaCha20-Poly1305 in place, for short messages. */
 void aead_encrypt(const uint8_t *key, const uint8_t *nonce, span context, span text, uint8_t *tag);
 bool aead_decrypt(const uint8_t *key, const uint8_t *nonce, span context, span text,
 		  const uint8_t *tag);

@@ -4,15 +4,10 @@
 
 #include "common/crypto.h"
 
-static void start_library(void)
-{
-	crypto_must(sodium_init() >= 0);
-}
-
 void signer_init(struct signer *signer, const uint8_t *seed)
 {
 	_Static_assert(sizeof(signer->secret) == crypto_sign_SECRETKEYBYTES, "libsodium's size");
-	start_library();
+	crypto_start_sodium();
 	crypto_must(!crypto_sign_seed_keypair(signer->public_key, signer->secret, seed));
 }
 
@@ -33,19 +28,19 @@ void signer_sign(const struct signer *signer, const uint8_t *hash, uint8_t *sign
 
 bool signature_is_valid(span public_key, const uint8_t *hash, span signature)
 {
-	start_library();
+	crypto_start_sodium();
 	return public_key.len == KEY_SIZE && signature.len == SIGNATURE_SIZE &&
 	       !crypto_sign_verify_detached(signature.data, hash, HASH_SIZE, public_key.data);
 }
 
 void exchange_public_key(uint8_t *public_key, const uint8_t *secret)
 {
-	start_library();
+	crypto_start_sodium();
 	crypto_must(!crypto_scalarmult_base(public_key, secret));
 }
 
 bool exchange_agree(uint8_t *shared, const uint8_t *secret, const uint8_t *peer_key)
 {
-	start_library();
+	crypto_start_sodium();
 	return !crypto_scalarmult(shared, secret, peer_key);
 }

@@ -82,17 +82,17 @@ bool digests_ascend(const struct digest *digests, size_t count)
 	return true;
 }
 
+/* All the searches halve in step, so that many reads are under way at once. */
 bool digests_find(const struct digest *sorted, size_t stored, const struct digest *wanted,
 		  size_t count, uint32_t *positions)
 {
-	for (size_t i = 0; i < count; i++) {
-		size_t at = 0;
-
-		for (size_t left = stored; left > 1; left -= left / 2)
-			at += precedes(&wanted[i], &sorted[at + left / 2]) ? 0 : left / 2;
-		if (!stored || memcmp(&wanted[i], &sorted[at], sizeof(*sorted)))
+	memset(positions, 0, count * sizeof(*positions));
+	for (size_t left = stored; left > 1; left -= left / 2)
+		for (size_t i = 0; i < count; i++)
+			positions[i] +=
+				left / 2 * !precedes(&wanted[i], &sorted[positions[i] + left / 2]);
+	for (size_t i = 0; i < count; i++)
+		if (!stored || memcmp(&wanted[i], &sorted[positions[i]], sizeof(*sorted)))
 			return false;
-		positions[i] = at;
-	}
 	return true;
 }

@@ -64,8 +64,7 @@ void frames_push(struct frames *frames, span frame)
 	memcpy(header, &length, HEADER_SIZE);
 	if (frames->sealed) {
 		next_nonce(frames, nonce);
-		aead_encrypt_with(frames->aead, frames->key, nonce, NO_SPAN, frame, body,
-				  body + frame.len);
+		aead_encrypt_with(frames->aead, frames->key, nonce, frame, body, body + frame.len);
 	} else if (frame.len) {
 		memcpy(body, frame.data, frame.len);
 	}
@@ -97,8 +96,7 @@ int frames_pop(struct frames *frames, size_t limit, span *frame)
 	if (!frames->sealed)
 		return 1;
 	next_nonce(frames, nonce);
-	if (!aead_decrypt_with(frames->aead, frames->key, nonce, NO_SPAN, *frame,
-			       frame->data + frame->len))
+	if (!aead_decrypt_with(frames->aead, frames->key, nonce, *frame, frame->data + frame->len))
 		return fail("the message has a broken seal");
 	return 1;
 }

@@ -2,6 +2,7 @@
 #include "ttp/batcher.h"
 
 #include <sys/param.h>
+#include <unistd.h>
 
 #include "common/batch.h"
 #include "common/clock.h"
@@ -12,11 +13,15 @@
 #define MAX_WAITING_BYTES (16 << 20)
 /* Times that a batch may be refused without getting any smaller. */
 #define MAX_FRUITLESS_TRIES 3
+/* With so many users waiting, more are coming, and are read in groups this far apart. */
+#define CROWD 16
+#define NAP_US 4000
 
 struct batcher {
 	struct uplink *uplink;
 	struct gauge *gauge;
-	struct event *timer;
+	struct event *timer, *nap;
+	int64_t woken_us;
 
 	struct share_list waiting;
 	size_t users, lots, tokens, bytes;
@@ -51,6 +56,17 @@ static void schedule(struct batcher *batcher)
 
 	if (TAILQ_EMPTY(&batcher->sent) && !TAILQ_EMPTY(&batcher->waiting))
 		evtimer_add(batcher->timer, AFTER_MS(wait_ms));
+}
+
+/* Waking for each share costs a sixth of a busy TTP's time, and the share has to wait anyway. */
+static void nap(evutil_socket_t fd, short what, void *context)
+{
+	struct batcher *batcher = context;
+	int64_t left_us = batcher->woken_us + NAP_US - clock_us();
+
+	if (left_us > 0 && TAILQ_EMPTY(&batcher->sent))
+		usleep(left_us);
+	batcher->woken_us = clock_us();
 }
 
 static void refuse_all(struct share_list *shares, Wire__Code code, const char *reason)
@@ -227,6 +243,8 @@ void batcher_add(struct batcher *batcher, struct share *share)
 	TAILQ_INSERT_TAIL(&batcher->waiting, share, neighbours);
 	gauge_count_share(batcher->gauge, share->arrived_ms, share->tokens);
 	schedule(batcher);
+	if (batcher->users >= CROWD)
+		evtimer_add(batcher->nap, AFTER_MS(0));
 }
 
 struct batcher *batcher_new(struct event_base *base, struct uplink *uplink, struct gauge *gauge)
@@ -236,6 +254,7 @@ struct batcher *batcher_new(struct event_base *base, struct uplink *uplink, stru
 	batcher->uplink = uplink;
 	batcher->gauge = gauge;
 	batcher->timer = evtimer_new(base, close_batch, batcher);
+	batcher->nap = evtimer_new(base, nap, batcher);
 	batcher->due_ms = INT64_MAX;
 	TAILQ_INIT(&batcher->waiting);
 	TAILQ_INIT(&batcher->sent);
@@ -248,5 +267,6 @@ void batcher_free(struct batcher *batcher)
 		return;
 	refuse_all(&batcher->waiting, WIRE__CODE__UNAVAILABLE, "the TTP is stopping");
 	event_free(batcher->timer);
+	event_free(batcher->nap);
 	free(batcher);
 }
