@@ -3,6 +3,7 @@
 #include <sqlite3.h>
 #include <unistd.h>
 
+#include "common/checkpointer.h"
 #include "common/db_engine.h"
 #include "common/error.h"
 #include "common/memory.h"
@@ -11,11 +12,13 @@
 /* A larger cache is slower: SQLite walks all of it at most commits. */
 #define BULK_SETTINGS                                          \
 	"PRAGMA page_size = 8192; PRAGMA cache_size = -16384;" \
-	"PRAGMA wal_autocheckpoint = 16384; PRAGMA secure_delete = OFF"
+	"PRAGMA secure_delete = OFF"
+#define BULK_LOG_PAGES 16384
 
 struct sqlite_db {
 	struct db base;
 	sqlite3 *handle;
+	struct checkpointer *checkpointer;
 };
 
 struct sqlite_rows {
@@ -77,6 +80,7 @@ static void rollback(struct db *db)
 
 static void close_db(struct db *db)
 {
+	checkpointer_free(((struct sqlite_db *)db)->checkpointer);
 	sqlite3_close(handle_of(db));
 	free(db);
 }
@@ -203,6 +207,8 @@ struct db *db_open_sqlite(const char *path, unsigned int flags)
 		/* The checkpoint syncs a commit that a killed process wrote but did not sync. */
 		run_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
 			       "PRAGMA wal_checkpoint(PASSIVE)");
+		if (flags & DB_BULK)
+			sqlite->checkpointer = checkpointer_new(sqlite->handle, BULK_LOG_PAGES);
 	}
 	if (!db->failed)
 		return db;
