@@ -8,7 +8,9 @@ foreach name : ['access', 'admin', 'money', 'ttp_lies']
   endforeach
 endforeach
 
-test('bank nullifiers',
-     executable('test_nullifiers', 'test_nullifiers.c',
-                dependencies: [support_dep, learn_dep, bank_dep]),
-     suite: 'unit', timeout: 300)
+foreach name : ['nullifiers', 'token_store']
+  test('bank ' + name,
+       executable('test_' + name, 'test_' + name + '.c',
+                  dependencies: [support_dep, learn_dep, bank_dep]),
+       suite: 'unit', timeout: 300)
+endforeach

@@ -283,8 +283,10 @@ static void recovery_returns_the_backup_and_revokes_the_old_device(void **state)
 static void a_mostly_spent_batch_shrinks_and_keeps_the_rest(void **state)
 {
 	struct withdrawal *tokens = client_get_tokens(alice, 7000, false);
-	const char *size = TEXT("SELECT length(digests) FROM digests WHERE batch = %llu",
-				(unsigned long long)tokens->envelopes[0].batch);
+	const char *size =
+		TEXT("SELECT length(digests) FROM (SELECT batch, digests FROM digests UNION ALL"
+		     " SELECT id >> 8, digests FROM digest_pages) AS stored WHERE batch = %llu",
+		     (unsigned long long)tokens->envelopes[0].batch);
 
 	client_deposit(bob, payment_new(tokens, bob, 0, 6990));
 	/* The bank leaves a batch alone while it is in use, which a restart makes it forget. */

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-foreach name : ['storage', 'text', 'tokens']
+foreach name : ['crypto', 'storage', 'text', 'tokens']
   test('common ' + name,
        executable('test_' + name, 'test_' + name + '.c',
                   dependencies: [support_dep, learn_dep, bank_dep]),

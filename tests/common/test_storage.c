@@ -3,17 +3,15 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <sys/stat.h>
 
-#include "bank/schema.h"
-#include "bank/token_store.h"
+#include "common/checkpointer.h"
+#include "common/db.h"
 #include "common/file.h"
-#include "common/tree.h"
-#include "learn/random.h"
 #include "support/shell.h"
 
-#define BATCHES 4
-#define LOT_HEIGHT 3
-#define LOT_SIZE 1000
+#define LOG_PAGES 40
+#define ROWS 2000
 
 static struct db *db;
 
@@ -55,69 +53,92 @@ static void an_error_dooms_its_whole_transaction(void **state)
 	assert_string_equal(run_ok("stat -c %%a test.db test.db-wal"), "600\n600\n");
 }
 
-static struct tree_node roots[BATCHES];
-static bool spent[BATCHES][LOT_SIZE];
+struct writer {
+	sqlite3 *handle;
+	struct checkpointer *checkpointer;
+};
 
-/* Whether a payment of three random runs is taken must agree with a plain table of flags. */
-static bool try_payment(struct token_store *store, struct rng *rng)
+static void execute(struct writer *writer, const char *sql)
 {
-	Wire__Payment *payment = MESSAGE_NEW(&test_arena, wire__payment);
-	bool after[BATCHES][LOT_SIZE], expected = true;
-
-	memcpy(after, spent, sizeof(spent));
-	payment->runs = ARENA_NEW(&test_arena, Wire__TokenRun *, 3);
-	for (size_t runs = 1 + rng_below(rng, 3); payment->n_runs < runs;) {
-		Wire__TokenRun *run = payment->runs[payment->n_runs++] =
-			MESSAGE_NEW(&test_arena, wire__token_run);
-		struct tree_node *nodes = ARENA_NEW(&test_arena, struct tree_node, TREE_MAX_CUT);
-		uint32_t count = 1 + rng_below(rng, 25),
-			 first = rng_below(rng, LOT_SIZE - count + 1);
-
-		run->batch = rng_below(rng, BATCHES);
-		run->nodes = SPAN_AT(nodes, tree_cut(&roots[run->batch], first, count, nodes) *
-						    sizeof(*nodes));
-		payment->amount += count;
-		for (uint32_t i = first; i < first + count; i++) {
-			expected &= !after[run->batch][i];
-			after[run->batch][i] = true;
-		}
-	}
-	assert_int_equal(token_store_spend(store, payment), expected);
-	if (expected)
-		memcpy(spent, after, sizeof(spent));
-	return expected;
+	assert_int_equal(sqlite3_exec(writer->handle, sql, NULL, NULL, NULL), SQLITE_OK);
 }
 
-static void tokens_are_spent_once_through_eviction_compaction_and_two_caches(void **state)
+static struct writer writer_open(void)
 {
-	/* The first cache has room for one batch. */
-	struct token_store *stores[] = { token_store_new(db, 40000), token_store_new(db, 1 << 20) };
-	struct digest digests[LOT_SIZE], sorted[LOT_SIZE];
-	size_t taken = 0, compacted = 0;
-	struct rng rng;
+	struct writer writer;
 
-	rng_seed(&rng, 3, 0);
-	assert_int_equal(bank_schema_migrate(db), 0);
-	db_begin(db, DB_WRITE);
-	for (int i = 0; i < BATCHES; i++) {
-		roots[i] = (struct tree_node){ LOT_HEIGHT, { i } };
-		tree_digests(SPAN(roots[i]), digests);
-		digests_sort(digests, LOT_SIZE, sorted);
-		token_store_add(stores[0], i, SPAN(sorted));
-	}
-	for (int round = 0; round < 300; round++) {
-		struct token_store *store = stores[rng_below(&rng, 2)];
+	assert_int_equal(sqlite3_open("test.db", &writer.handle), SQLITE_OK);
+	sqlite3_busy_timeout(writer.handle, 20000);
+	execute(&writer, "PRAGMA synchronous = OFF; CREATE TABLE IF NOT EXISTS t (a BLOB)");
+	assert_non_null((writer.checkpointer = checkpointer_new(writer.handle, LOG_PAGES)));
+	return writer;
+}
 
-		token_store_distrust(store);
-		for (int i = 0; i < 10; i++)
-			taken += try_payment(store, &rng);
-		token_store_flush(store);
-		compacted += token_store_compact(store, 0);
-	}
+static void writer_close(struct writer *writer)
+{
+	checkpointer_free(writer->checkpointer);
+	assert_int_equal(sqlite3_close(writer->handle), SQLITE_OK);
+}
+
+static void add_rows(struct writer *writer, int count)
+{
+	while (count--)
+		execute(writer, "INSERT INTO t VALUES (randomblob(5000))");
+}
+
+static off_t size_of(const char *path)
+{
+	struct stat status;
+
+	assert_int_equal(stat(path, &status), 0);
+	return status.st_size;
+}
+
+static void a_shared_log_stays_short_and_loses_nothing(void **state)
+{
+	struct writer writers[] = { writer_open(), writer_open() };
+
+	for (int i = 0; i < ROWS; i++)
+		add_rows(&writers[i % 3 == 0], 1);
+	assert_in_range(size_of("test.db-wal"), 1, 4 * LOG_PAGES * 4096);
+	writer_close(&writers[0]);
+	writer_close(&writers[1]);
+	db_begin(db, DB_READ);
+	assert_int_equal(db_scalar(db, "SELECT COUNT(DISTINCT a) FROM t"), ROWS);
+	assert_string_equal(db_text(db_row(db, "PRAGMA integrity_check"), 0), "ok");
 	assert_int_equal(db_commit(db), 0);
-	assert_true(taken > 100 && compacted >= BATCHES);
-	token_store_free(stores[0]);
-	token_store_free(stores[1]);
+}
+
+static void only_one_process_checkpoints_at_a_time(void **state)
+{
+	struct writer first = writer_open(), second = writer_open();
+
+	/* One commit that fills the log puts it in charge, and only a second would copy. */
+	execute(&first, "INSERT INTO t VALUES (randomblob(200000))");
+
+	off_t size = size_of("test.db");
+	add_rows(&second, 4 * LOG_PAGES);
+	assert_int_equal(size_of("test.db"), size);
+	writer_close(&first);
+	add_rows(&second, 4);
+	assert_true(size_of("test.db") > size);
+	writer_close(&second);
+}
+
+/* What 'pufcash-admin' does while the bank runs. */
+static void opening_a_shared_database_does_not_checkpoint(void **state)
+{
+	static const char *const scripts[] = { "CREATE TABLE t (a INTEGER PRIMARY KEY)" };
+
+	assert_int_equal(db_migrate(db, scripts, 1), 0);
+
+	off_t size = size_of("test.db");
+	struct db *other = db_open_sqlite("test.db", DB_SHARED);
+
+	assert_non_null(other);
+	assert_int_equal(db_migrate(other, scripts, 1), 0);
+	db_close(other);
+	assert_int_equal(size_of("test.db"), size);
 }
 
 /* The limit on a file's size raises a fatal signal in the middle of the write. */
@@ -139,16 +160,16 @@ static void a_signal_during_a_write_leaves_only_the_old_file(void **state)
 	assert_string_equal(run_ok("ls -A folder; cat folder/file"), "file\nold\n");
 }
 
+#define WITH_DATABASE(test) cmocka_unit_test_setup_teardown(test, open_db, close_db)
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test_setup_teardown(an_error_dooms_its_whole_transaction, open_db,
-						close_db),
-		cmocka_unit_test_setup_teardown(
-			tokens_are_spent_once_through_eviction_compaction_and_two_caches, open_db,
-			close_db),
-		cmocka_unit_test_setup_teardown(a_signal_during_a_write_leaves_only_the_old_file,
-						open_db, close_db),
+		WITH_DATABASE(an_error_dooms_its_whole_transaction),
+		WITH_DATABASE(a_shared_log_stays_short_and_loses_nothing),
+		WITH_DATABASE(only_one_process_checkpoints_at_a_time),
+		WITH_DATABASE(opening_a_shared_database_does_not_checkpoint),
+		WITH_DATABASE(a_signal_during_a_write_leaves_only_the_old_file),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

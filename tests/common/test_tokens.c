@@ -96,20 +96,17 @@ static void digests_sort_and_are_found_even_when_crowded(void **state)
 		struct digest *digests = ARENA_NEW(&test_arena, struct digest, count);
 		struct digest *sorted = ARENA_NEW(&test_arena, struct digest, count);
 		uint32_t *positions = ARENA_NEW(&test_arena, uint32_t, count);
-		struct digest_index index;
 
 		fill(&rng, SPAN_AT(digests, count * sizeof(*digests)));
 		for (size_t i = 0; i < count && i < 100; i++)
 			memset(&digests[i], 0xff, 9);
 		digests_sort(digests, count, sorted);
 		assert_true(digests_ascend(sorted, count));
-		digest_index_init(&index, sorted, count);
-		assert_true(digest_index_find(&index, digests, count, positions));
+		assert_true(digests_find(sorted, count, digests, count, positions));
 		for (size_t i = 0; i < count; i++)
 			assert_memory_equal(&sorted[positions[i]], &digests[i], sizeof(*digests));
 		digests[rng_below(&rng, count)].bytes[15] ^= 1;
-		assert_false(digest_index_find(&index, digests, count, positions));
-		digest_index_release(&index);
+		assert_false(digests_find(sorted, count, digests, count, positions));
 	}
 	assert_false(digests_ascend((struct digest[2]){ 0 }, 2));
 }

@@ -152,7 +152,8 @@ static size_t count_spendable(span bytes, span live)
 
 static void nothing_stored_can_be_spent(void **state)
 {
-	const char *hex = database_run("SELECT group_concat(hex(digests), '') FROM digests");
+	const char *hex = database_run(
+		"SELECT group_concat(hex(digests), '') FROM (SELECT digests FROM digests UNION ALL SELECT digests FROM digest_pages)");
 	span live = arena_span(&test_arena, strlen(hex) / 2);
 
 	assert_int_equal(text_parse_hex(TEXT("%.*s", (int)live.len * 2, hex), live), 0);

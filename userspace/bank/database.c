@@ -36,7 +36,7 @@ struct db *database_open(const char *directory, const char *name, unsigned int f
 {
 	struct arena arena = { 0 };
 	const char *path = database_path(&arena, directory, name);
-	struct db *db = path ? db_open_sqlite(path, flags | DB_BULK) : open_url(name);
+	struct db *db = path ? db_open_sqlite(path, flags | DB_BULK | DB_SHARED) : open_url(name);
 
 	arena_release(&arena);
 	if (!db || !bank_schema_migrate(db))

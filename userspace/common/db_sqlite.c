@@ -13,7 +13,7 @@
 #define BULK_SETTINGS                                          \
 	"PRAGMA page_size = 8192; PRAGMA cache_size = -16384;" \
 	"PRAGMA secure_delete = OFF"
-#define BULK_LOG_PAGES 16384
+#define SHARED_LOG_PAGES 16384
 
 struct sqlite_db {
 	struct db base;
@@ -190,6 +190,21 @@ static void create_private(const char *path)
 		close(fd);
 }
 
+/* Either way, a commit that a killed process wrote but did not sync is synced now. */
+static void start_log(struct sqlite_db *sqlite, bool shared)
+{
+	struct db *db = &sqlite->base;
+
+	run_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
+	/* Any read makes the log's file. */
+	run_script(db, shared ? "PRAGMA schema_version" : "PRAGMA wal_checkpoint(PASSIVE)");
+	if (!shared || db->failed)
+		return;
+	sqlite->checkpointer = checkpointer_new(sqlite->handle, SHARED_LOG_PAGES);
+	if (!sqlite->checkpointer)
+		db_fail(db, "cannot sync its log: %m");
+}
+
 struct db *db_open_sqlite(const char *path, unsigned int flags)
 {
 	struct sqlite_db *sqlite = NEW(struct sqlite_db);
@@ -204,11 +219,7 @@ struct db *db_open_sqlite(const char *path, unsigned int flags)
 				       SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL))) {
 		sqlite3_busy_timeout(sqlite->handle, LOCK_WAIT_MS);
 		run_script(db, flags & DB_BULK ? BULK_SETTINGS : "PRAGMA secure_delete = ON");
-		/* The checkpoint syncs a commit that a killed process wrote but did not sync. */
-		run_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-			       "PRAGMA wal_checkpoint(PASSIVE)");
-		if (flags & DB_BULK)
-			sqlite->checkpointer = checkpointer_new(sqlite->handle, BULK_LOG_PAGES);
+		start_log(sqlite, flags & DB_SHARED);
 	}
 	if (!db->failed)
 		return db;

@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: MIT
+#include "bank/schema.h"
+#include "bank/shelf.h"
+#include "bank/sketch.h"
+#include "bank/token_store.h"
+#include "common/tree.h"
+#include "learn/random.h"
+#include "support/shell.h"
+
+#define BATCHES 4
+#define LOT_HEIGHT 4
+#define LOT_SIZE 10000
+
+static struct db *db;
+static struct token_store *store;
+static struct tree_node roots[BATCHES];
+static struct digest digests[LOT_SIZE];
+static bool spent[BATCHES][LOT_SIZE];
+
+static int begin(void **state)
+{
+	scratch_enter();
+	db = db_open_sqlite("test.db", DB_CREATE);
+	assert_int_equal(bank_schema_migrate(db), 0);
+	db_begin(db, DB_WRITE);
+	store = token_store_new(db, 1 << 20);
+	for (int i = 0; i < BATCHES; i++)
+		roots[i] = (struct tree_node){ LOT_HEIGHT, { i } };
+	return 0;
+}
+
+static int end(void **state)
+{
+	token_store_free(store);
+	db_close(db);
+	scratch_leave();
+	return 0;
+}
+
+static void add_digests(uint64_t batch)
+{
+	static struct digest sorted[LOT_SIZE];
+
+	digests_sort(digests, LOT_SIZE, sorted);
+	token_store_add(store, batch, SPAN(sorted));
+}
+
+static void add_run(Wire__Payment *payment, uint64_t batch, uint32_t first, uint32_t count)
+{
+	Wire__TokenRun *run = MESSAGE_NEW(&test_arena, wire__token_run);
+	struct tree_node *nodes = ARENA_NEW(&test_arena, struct tree_node, TREE_MAX_CUT);
+
+	run->batch = batch;
+	run->nodes = SPAN_AT(nodes, tree_cut(&roots[batch], first, count, nodes) * sizeof(*nodes));
+	if (!payment->runs)
+		payment->runs = ARENA_NEW(&test_arena, Wire__TokenRun *, 3);
+	payment->runs[payment->n_runs++] = run;
+	payment->amount += count;
+}
+
+static bool spend(uint32_t first, uint32_t count)
+{
+	Wire__Payment payment = WIRE__PAYMENT__INIT;
+
+	add_run(&payment, 0, first, count);
+
+	bool taken = token_store_spend(store, &payment);
+	token_store_flush(store);
+	return taken;
+}
+
+/* The entry of @digests for one leaf of the first lot. */
+static struct digest *digest_of(uint32_t leaf)
+{
+	struct tree_node node;
+	struct digest digest;
+
+	tree_cut(&roots[0], leaf, 1, &node);
+	tree_digests(SPAN(node), &digest);
+	return memmem(digests, sizeof(digests), &digest, sizeof(digest));
+}
+
+static int64_t pages(void)
+{
+	return db_scalar(db, "SELECT COUNT(*) FROM digest_pages");
+}
+
+/* Whether a payment of three random runs is taken must agree with a plain table of flags. */
+static bool try_payment(struct token_store *chosen, struct rng *rng)
+{
+	Wire__Payment payment = WIRE__PAYMENT__INIT;
+	bool after[BATCHES][LOT_SIZE], expected = true;
+
+	memcpy(after, spent, sizeof(spent));
+	for (size_t runs = 1 + rng_below(rng, 3); payment.n_runs < runs;) {
+		uint32_t count = 1 + rng_below(rng, 250),
+			 first = rng_below(rng, LOT_SIZE - count + 1);
+		uint64_t batch = rng_below(rng, BATCHES);
+
+		add_run(&payment, batch, first, count);
+		for (uint32_t i = first; i < first + count; i++) {
+			expected &= !after[batch][i];
+			after[batch][i] = true;
+		}
+	}
+	assert_int_equal(token_store_spend(chosen, &payment), expected);
+	if (expected)
+		memcpy(spent, after, sizeof(spent));
+	return expected;
+}
+
+static void tokens_are_spent_once_through_eviction_compaction_and_two_caches(void **state)
+{
+	/* The second cache has room for one batch. */
+	struct token_store *stores[] = { store, token_store_new(db, 70000) };
+	size_t taken = 0, compacted = 0;
+	struct rng rng;
+
+	rng_seed(&rng, 3, 0);
+	for (int i = 0; i < BATCHES; i++) {
+		tree_digests(SPAN(roots[i]), digests);
+		add_digests(i);
+	}
+	assert_int_equal(pages(), BATCHES * (LOT_SIZE / SHELF_PAGE_DIGESTS + 1));
+	for (int round = 0; round < 300; round++) {
+		struct token_store *chosen = stores[rng_below(&rng, 2)];
+
+		token_store_distrust(chosen);
+		for (int i = 0; i < 10; i++)
+			taken += try_payment(chosen, &rng);
+		token_store_flush(chosen);
+		compacted += token_store_compact(chosen, 0);
+	}
+	assert_int_equal(db_commit(db), 0);
+	assert_true(taken > 100 && compacted >= BATCHES);
+	token_store_free(stores[1]);
+}
+
+static void a_token_that_only_begins_like_a_stored_one_is_refused(void **state)
+{
+	tree_digests(SPAN(roots[0]), digests);
+	digest_of(7)->bytes[15] ^= 1;
+	add_digests(0);
+	assert_true(pages() > 0);
+	assert_false(spend(7, 1));
+	assert_false(spend(5, 100));
+	assert_true(spend(8, 100));
+}
+
+static void a_spent_token_cannot_pass_for_its_twin_after_compaction(void **state)
+{
+	tree_digests(SPAN(roots[0]), digests);
+
+	struct digest *twin = digest_of(LOT_SIZE - 1);
+	*twin = *digest_of(7);
+	twin->bytes[15] ^= 1;
+	add_digests(0);
+	assert_true(spend(7, 1));
+	assert_true(spend(10, LOT_SIZE / 2));
+	assert_int_equal(token_store_compact(store, 0), 1);
+	assert_false(spend(0, 10));
+	token_store_forget(store);
+	assert_false(spend(0, 10));
+	assert_true(spend(0, 7));
+	assert_int_equal(pages(), 0);
+}
+
+static void a_lost_page_fails_the_transaction(void **state)
+{
+	tree_digests(SPAN(roots[0]), digests);
+	add_digests(0);
+	assert_int_equal(db_run(db, "DELETE FROM digest_pages WHERE id = 2"), 1);
+	token_store_forget(store);
+	assert_false(spend(0, 10));
+	assert_int_equal(db_commit(db), -1);
+	assert_contains(error_text(), "digests of batch 0 are damaged");
+}
+
+static void a_sketch_finds_each_digest_even_in_a_crowded_bucket(void **state)
+{
+	static struct digest sorted[LOT_SIZE];
+	static uint32_t positions[LOT_SIZE];
+
+	for (size_t count = 1; count <= LOT_SIZE; count = count * 3 + 1) {
+		tree_digests(SPAN(roots[count % BATCHES]), digests);
+		for (size_t i = 0; i < count && i < 100; i++)
+			memset(&digests[i], 0xff, 2);
+		/* Two with one mark, in neighbouring buckets. */
+		if (count > 1)
+			memcpy(digests[1].bytes, digests[0].bytes, sizeof(*digests));
+		digests[1].bytes[0] = 0xfe;
+		digests_sort(digests, count, sorted);
+
+		struct sketch *sketch = sketch_new(sorted, count);
+		assert_true(sketch_find(sketch, digests, count, positions));
+		for (size_t i = 0; i < count; i++)
+			assert_memory_equal(&sorted[positions[i]], &digests[i], sizeof(*digests));
+		for (int bit = 0; bit < SKETCH_BITS; bit++) {
+			struct digest other = digests[count - 1];
+
+			other.bytes[bit / 8] ^= 1 << bit % 8;
+			assert_false(sketch_find(sketch, &other, 1, positions));
+		}
+		sketch_free(sketch);
+	}
+}
+
+#define WITH_STORE(test) cmocka_unit_test_setup_teardown(test, begin, end)
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		WITH_STORE(tokens_are_spent_once_through_eviction_compaction_and_two_caches),
+		WITH_STORE(a_token_that_only_begins_like_a_stored_one_is_refused),
+		WITH_STORE(a_spent_token_cannot_pass_for_its_twin_after_compaction),
+		WITH_STORE(a_lost_page_fails_the_transaction),
+		WITH_STORE(a_sketch_finds_each_digest_even_in_a_crowded_bucket),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
