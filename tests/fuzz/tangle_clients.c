@@ -79,8 +79,7 @@ static int publish(void)
 {
 	static struct signer author;
 
-	if (!author.key)
-		signer_init(&author, (uint8_t[KEY_SIZE]){ 1 });
+	signer_init(&author, (uint8_t[KEY_SIZE]){ 1 });
 
 	struct publisher *publisher = publisher_open(
 		liar.base, &(struct publish_settings){ CONTACT }, &author, make_claim, NULL);
