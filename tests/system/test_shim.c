@@ -22,17 +22,17 @@ static void fund_and_die(enum fault fault, int step, const char *reference)
 	assert_int_equal(run(ADMIN "account fund alice 1 %s", reference).status, 128 + 9);
 }
 
-/* The first sync is of the journal's header, the second of its folder, the third of the commit. */
+/* The syncs are of the log as it was found, its header, its folder and the commit. */
 static void an_unsynced_commit_survives_a_kill_and_not_a_power_loss(void **state)
 {
-	fund_and_die(FAULT_KILL, 3, "first");
+	fund_and_die(FAULT_KILL, 4, "first");
 	assert_int_equal(account_balance("alice"), 100);
 
-	fund_and_die(FAULT_POWER_LOSS, 3, "second");
+	fund_and_die(FAULT_POWER_LOSS, 4, "second");
 	assert_true(role_lose_power("bank", 0) > 0);
 	assert_int_equal(account_balance("alice"), 100);
 
-	fund_and_die(FAULT_POWER_LOSS, 4, "third");
+	fund_and_die(FAULT_POWER_LOSS, 5, "third");
 	role_lose_power("bank", 0);
 	assert_int_equal(account_balance("alice"), 200);
 	audit_bank();
