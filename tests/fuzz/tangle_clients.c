@@ -89,9 +89,9 @@ static int publish(void)
 	return 0;
 }
 
-static int run_command(enum tangle_client_kind kind, bool json)
+static int run_command(enum tangle_client_kind kind, bool json, span lines)
 {
-	static char *const commands[][4] = {
+	char *const commands[][5] = {
 		[CLIENT_STATUS] = { "status" },
 		[CLIENT_INVITE] = { "invite" },
 		[CLIENT_POST] = { "post", "text", "--wait=0" },
@@ -100,6 +100,7 @@ static int run_command(enum tangle_client_kind kind, bool json)
 		[CLIENT_DOT] = { "graph", "--output=/dev/null", "--dot" },
 		[CLIENT_POLICY] = { "policy" },
 		[CLIENT_AUDIT] = { "audit", "--wait=0" },
+		[CLIENT_LINES] = { "post", "--lines", "--file", (char *)fuzz_file(lines) },
 	};
 	char *words[8] = { "pufcash-tangle", "--node=" CONTACT, "--json" };
 	int count = 2 + json;
@@ -111,8 +112,8 @@ static int run_command(enum tangle_client_kind kind, bool json)
 	return tangle_cli_main(count, words);
 }
 
-int tangle_clients_run(struct event_base *base, uint32_t kind, Tangle__Message **answers,
-		       size_t count)
+int tangle_clients_run(struct event_base *base, uint32_t kind, span lines,
+		       Tangle__Message **answers, size_t count)
 {
 	struct listener *listener = listener_open(base, ADDRESS, on_call, NULL);
 	FILE *output = stdout, *errors = stderr;
@@ -124,7 +125,7 @@ int tangle_clients_run(struct event_base *base, uint32_t kind, Tangle__Message *
 	kind %= CLIENT_KINDS;
 	stdout = stderr = open_memstream(&printed, &size);
 
-	int status = kind == CLIENT_PUBLISHER ? publish() : run_command(kind, json);
+	int status = kind == CLIENT_PUBLISHER ? publish() : run_command(kind, json, lines);
 	fclose(stdout);
 	stdout = output;
 	stderr = errors;

@@ -18,6 +18,7 @@ enum tangle_client_kind {
 	CLIENT_POLICY,
 	CLIENT_AUDIT,
 	CLIENT_PUBLISHER,
+	CLIENT_LINES,
 	CLIENT_KINDS /* add it for --json */
 };
 
@@ -25,7 +26,7 @@ enum tangle_client_kind {
 struct event_base *__real_event_base_new(void);
 
 /* Returns the exit status. Fails if what the client prints could command a terminal. */
-int tangle_clients_run(struct event_base *base, uint32_t kind, Tangle__Message **answers,
-		       size_t count);
+int tangle_clients_run(struct event_base *base, uint32_t kind, span lines,
+		       Tangle__Message **answers, size_t count);
 
 #endif

@@ -440,9 +440,9 @@ void fuzz_make_seeds(void)
 	fuzz_seed_after(HTTP,
 			SPAN_TEXT("GET /metrics?a=%41 HTTP/1.1\r\nHost: a\r\n\r\n"
 				  "GET http://[::1]:1/x HTTP/1.1\r\nConnection: close\r\n\r\n"));
-	fuzz_seed_after(HTTP | UNHEALTHY,
-			SPAN_TEXT("GET /health HTTP/1.1\r\nExpect: 100-continue\r\n"
-				  "Transfer-Encoding: chunked\r\n\r\n1\r\na\r\n0\r\n\r\n"));
+	fuzz_seed_after(HTTP | UNHEALTHY, SPAN_TEXT("GET /health HTTP/1.0\r\n\r\n"));
+	fuzz_seed_after(HTTP, SPAN_TEXT("GET /health HTTP/1.1\r\nExpect: 100-continue\r\n"
+					"Transfer-Encoding: chunked\r\n\r\n1\r\na\r\n0\r\n\r\n"));
 	fuzz_seed_after(HTTP | WE_DIAL,
 			SPAN_TEXT("HTTP/1.1 200 OK\r\nContent-Length: 8\r\n\r\nhealthy\n"));
 	fuzz_seed_after(HTTP | WE_DIAL, SPAN_TEXT("HTTP/1.1 503 No\r\nTransfer-Encoding: chunked"

@@ -217,7 +217,7 @@ static void play(const Gossip__Step *step, uint32_t *seconds_left)
 	for (uint32_t i = 0; i < step->seconds && *seconds_left; i++, --*seconds_left)
 		pass_a_second();
 	if (step->n_answers)
-		tangle_clients_run(base, step->client, step->answers, step->n_answers);
+		tangle_clients_run(base, step->client, step->lines, step->answers, step->n_answers);
 }
 
 static void start(void)
@@ -353,9 +353,9 @@ static Tangle__Message *seed_exchange(enum tangle_client_kind client, Tangle__Me
 	SEED(SAY(OPERATOR, ASK_STATUS, ask_status, true), STEP(OPERATOR, .message = request));
 	for (step->client = client; step->client < 2 * CLIENT_KINDS; step->client += CLIENT_KINDS) {
 		/* A lone node confirms nothing, so post's wait fails. */
-		fuzz_require(
-			tangle_clients_run(base, step->client, step->answers, step->n_answers) ==
-			(client == CLIENT_POST && earlier));
+		fuzz_require(tangle_clients_run(base, step->client, step->lines, step->answers,
+						step->n_answers) ==
+			     (client == CLIENT_POST && earlier));
 		SEED(step);
 	}
 	return answer;
@@ -405,6 +405,13 @@ void fuzz_make_seeds(void)
 	SEED(STEP(0, .client = CLIENT_POLICY,
 		  LIST(answers, Tangle__Message *,
 		       TANGLE_MESSAGE(POLICY, policy, SPAN_TEXT("\033[2J\n")))));
+	SEED(STEP(0, .client = CLIENT_LINES, .lines = SPAN_TEXT("\xef\xbb\xbfword\r\n\n"),
+		  LIST(answers, Tangle__Message *, receipt)),
+	     STEP(0, .client = CLIENT_POST, LIST(answers, Tangle__Message *, receipt)));
+	for (uint32_t client = 0; client < CLIENT_KINDS; client++)
+		SEED(STEP(0, .client = client, .lines = word,
+			  LIST(answers, Tangle__Message *,
+			       TANGLE_MESSAGE(REFUSAL, refusal, "\033[2J"))));
 	post.n_payloads = COUNT_OF(words);
 	seed_gossip(hello, &post, record);
 }
