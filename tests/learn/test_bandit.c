@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "learn/bandit.h"
 
+#include <float.h>
+
 #include "check.h"
 
 #define BATCH 20
@@ -119,6 +121,24 @@ static void printed_filter_mirrors_a_spike(void **state)
 	assert_near(paper.arm[0].history[BATCH], 1, 0);
 }
 
+static void printed_filter_diverges_without_overflow(void **state)
+{
+	double largest = 0;
+
+	for (int seed = 0; seed < 10; seed++) {
+		struct rng rng = seeded(seed);
+		struct bandit bandit;
+
+		bandit_init(&bandit, BANDIT_PRINTED, 1, BATCH);
+		play(&bandit, (double[]){ 0.7 }, 2000, &rng);
+		for (int i = 0; i <= BATCH; i++) {
+			assert_true(isfinite(bandit.arm[0].history[i]));
+			largest = fmax(largest, fabs(bandit.arm[0].history[i]));
+		}
+	}
+	assert_true(largest > FLT_MAX);
+}
+
 static void bounded_memory_follows_a_change(void **state)
 {
 	struct rng rng = seeded(5);
@@ -152,6 +172,7 @@ int main(void)
 		cmocka_unit_test(posterior_moves_by_one_observation_per_batch),
 		cmocka_unit_test(spikes_are_flagged_and_teach_nothing),
 		cmocka_unit_test(printed_filter_mirrors_a_spike),
+		cmocka_unit_test(printed_filter_diverges_without_overflow),
 		cmocka_unit_test(bounded_memory_follows_a_change),
 		cmocka_unit_test(masked_arms_and_nan_rewards_are_harmless),
 	};

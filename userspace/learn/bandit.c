@@ -5,9 +5,9 @@
 #include <string.h>
 
 #define OUTLIER_SIGMAS 3
-#define SIGMAS_PER_MAD 1.4826f
+#define SIGMAS_PER_MAD 1.4826
 /* Constant rewards have no MAD, and would make an outlier of the slightest change. */
-#define LEAST_SIGMA 0.02f
+#define LEAST_SIGMA 0.02
 /* The fewest samples in which a median can outvote an outlier. */
 #define LEAST_SAMPLES 3
 /* Keeps the default form's intermediate Beta proper when the mean reward is 0 or 1. */
@@ -72,10 +72,10 @@ double bandit_mean(const struct bandit *bandit, unsigned int arm)
 }
 
 /* Sorts @values. */
-static float median(float *values, unsigned int count)
+static double median(double *values, unsigned int count)
 {
 	for (unsigned int i = 1; i < count; i++) {
-		float value = values[i];
+		double value = values[i];
 		unsigned int j;
 
 		for (j = i; j > 0 && values[j - 1] > value; j--)
@@ -85,9 +85,9 @@ static float median(float *values, unsigned int count)
 	return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
-static void replace_outliers(struct bandit_arm *arm, float *rewards)
+static void replace_outliers(struct bandit_arm *arm, double *rewards)
 {
-	float scratch[BANDIT_MAX_BATCH + 1], centre, sigma;
+	double scratch[BANDIT_MAX_BATCH + 1], centre, sigma;
 
 	if (arm->length < LEAST_SAMPLES)
 		return;
@@ -95,8 +95,8 @@ static void replace_outliers(struct bandit_arm *arm, float *rewards)
 	memcpy(scratch, rewards, arm->length * sizeof(*rewards));
 	centre = median(scratch, arm->length);
 	for (unsigned int i = 0; i < arm->length; i++)
-		scratch[i] = fabsf(scratch[i] - centre);
-	sigma = fmaxf(SIGMAS_PER_MAD * median(scratch, arm->length), LEAST_SIGMA);
+		scratch[i] = fabs(scratch[i] - centre);
+	sigma = fmax(SIGMAS_PER_MAD * median(scratch, arm->length), LEAST_SIGMA);
 
 	arm->low = centre - OUTLIER_SIGMAS * sigma;
 	arm->high = centre + OUTLIER_SIGMAS * sigma;
@@ -114,7 +114,7 @@ static double step_limit(const struct bandit *bandit, const struct bandit_arm *a
 		return INFINITY;
 
 	for (unsigned int i = 1; i < arm->length; i++) {
-		double step = fabsf(arm->history[i] - arm->history[i - 1]);
+		double step = fabs(arm->history[i] - arm->history[i - 1]);
 
 		sum += step;
 		squares += step * step;
@@ -123,24 +123,24 @@ static double step_limit(const struct bandit *bandit, const struct bandit_arm *a
 	return mean + OUTLIER_SIGMAS * sqrt(fmax(squares / bandit->batch - mean * mean, 0));
 }
 
-static void remove_steps(const struct bandit_arm *arm, double limit, float *rewards)
+static void remove_steps(const struct bandit_arm *arm, double limit, double *rewards)
 {
 	for (unsigned int i = 1; i < arm->length; i++)
-		if (fabsf(arm->history[i] - arm->history[i - 1]) > limit)
+		if (fabs(arm->history[i] - arm->history[i - 1]) > limit)
 			rewards[i] = rewards[i - 1];
 }
 
 /* Line 15 of Algorithm 3 subtracts each step from the first outlier on, instead of dropping it. */
 static void mirror_steps(struct bandit_arm *arm, double limit)
 {
-	float previous = arm->history[0];
+	double previous = arm->history[0];
 	bool found = false;
 
 	for (unsigned int i = 1; i < arm->length; i++) {
-		float step = arm->history[i] - previous;
+		double step = arm->history[i] - previous;
 
 		previous = arm->history[i];
-		found |= fabsf(step) > limit;
+		found |= fabs(step) > limit;
 		if (found)
 			arm->history[i] = arm->history[i - 1] - step;
 	}
@@ -148,7 +148,7 @@ static void mirror_steps(struct bandit_arm *arm, double limit)
 
 static double filtered_sum(const struct bandit *bandit, struct bandit_arm *arm)
 {
-	float rewards[BANDIT_MAX_BATCH + 1];
+	double rewards[BANDIT_MAX_BATCH + 1];
 	double sum = 0;
 
 	memcpy(rewards, arm->history, sizeof(rewards));
@@ -180,7 +180,7 @@ static void update_arm(const struct bandit *bandit, struct bandit_arm *arm, stru
 
 static bool newest_is_outlier(const struct bandit *bandit, struct bandit_arm *arm)
 {
-	const float *newest = &arm->history[arm->length - 1];
+	const double *newest = &arm->history[arm->length - 1];
 	double limit;
 	bool outlier;
 
@@ -188,7 +188,7 @@ static bool newest_is_outlier(const struct bandit *bandit, struct bandit_arm *ar
 		return *newest < arm->low || *newest > arm->high;
 
 	limit = step_limit(bandit, arm);
-	outlier = arm->length > 1 && fabsf(newest[0] - newest[-1]) > limit;
+	outlier = arm->length > 1 && fabs(newest[0] - newest[-1]) > limit;
 	if (bandit->form == BANDIT_PRINTED)
 		mirror_steps(arm, limit);
 	return outlier;
@@ -200,7 +200,7 @@ bool bandit_observe(struct bandit *bandit, unsigned int arm, double reward, stru
 	bool outlier;
 
 	if (pulled->length > bandit->batch)
-		memmove(pulled->history, pulled->history + 1, --pulled->length * sizeof(float));
+		memmove(pulled->history, pulled->history + 1, --pulled->length * sizeof(double));
 	pulled->history[pulled->length++] = reward > 1 ? 1 : reward > 0 ? reward : 0;
 	pulled->pulls++;
 	outlier = newest_is_outlier(bandit, pulled);

@@ -22,11 +22,14 @@ enum bandit_form {
 
 struct bandit_arm {
 	double alpha, beta;
-	/* The latest rewards, oldest first; the last @pulls of them are this batch's. */
-	float history[BANDIT_MAX_BATCH + 1];
+	/*
+	 * The latest rewards, oldest first; the last @pulls of them are this batch's. The printed
+	 * form drives them beyond the range of a float.
+	 */
+	double history[BANDIT_MAX_BATCH + 1];
 	unsigned int length, pulls;
 	/* Rewards outside this range were outliers at the last update (default form). */
-	float low, high;
+	double low, high;
 };
 
 /* Holds no pointers: assignment makes an independent copy. */
