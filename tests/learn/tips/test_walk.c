@@ -52,10 +52,12 @@ static void starts_cover_the_window(void **state)
 	struct dag *dag = sprout(256);
 	double now = 0, youngest = INFINITY, oldest = 0;
 	struct rng rng = seeded(3);
-	dag_id tip = extend(dag, 0, 30, &now, 0.25);
+	dag_id tip = extend(dag, 0, 79, &now, 0.25);
 
-	assert_int_equal(walk_start(dag, &rng), 0);
-	extend(dag, tip, 170, &now, 0.25);
+	/* The window is all but full. */
+	for (int i = 0; i < 10; i++)
+		assert_int_equal(walk_start(dag, &rng), 0);
+	extend(dag, tip, 121, &now, 0.25);
 	for (int i = 0; i < 1000; i++) {
 		double age = status_of(dag, walk_start(dag, &rng)).age;
 

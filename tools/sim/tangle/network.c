@@ -65,6 +65,7 @@ void network_init(struct network *network, const struct network_config *config,
 	rng_seed(&network->arrivals, config->seed, 2 * config->run);
 	rng_seed(&network->choices, config->seed, 2 * config->run + 1);
 	network_add(network, NULL, 0);
+	network->now = dag_config.delay;
 }
 
 void network_release(struct network *network)

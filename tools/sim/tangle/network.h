@@ -44,7 +44,7 @@ struct network_outcome {
 	double left_behind, stale_tips;
 };
 
-/* Starts with the genesis at time 0. @selector is borrowed. */
+/* The genesis comes at time 0, and arrivals begin once it has spread. @selector is borrowed. */
 void network_init(struct network *network, const struct network_config *config,
 		  struct tip_selector *selector);
 void network_release(struct network *network);

@@ -35,6 +35,9 @@ static void choose_e_iota(struct tip_selector *selector, struct tip_choice *choi
 	else
 		alpha = rng_between(selector->rng, E_IOTA_LEAST_ALPHA, E_IOTA_GREATEST_ALPHA);
 
+	/* An unweighted walk needs no weights, so no window bounds it. */
+	if (alpha == 0 && !options->guarded)
+		selector->start = selector->summary.oldest;
 	for (unsigned int i = 0; i < options->picks; i++)
 		tip_pick_walk(selector, choice, alpha);
 }
@@ -49,7 +52,7 @@ static double age_of(const struct tip_selector *selector, dag_id id)
 	return status.age;
 }
 
-/* 0 if the tip is unfit. Each issuer has its own error in the time of receipt. */
+/* 0 if the tip is unfit. M counts from its receipt, in which each issuer has its own error. */
 static unsigned int almost_urts_weight(struct tip_selector *selector, dag_id tip)
 {
 	const struct tip_options *options = &selector->options;
@@ -63,7 +66,7 @@ static unsigned int almost_urts_weight(struct tip_selector *selector, dag_id tip
 	for (unsigned int i = 0; i < count; i++) {
 		double gap = age_of(selector, parents[i]) - age;
 
-		if (gap > options->max_parent_age)
+		if (gap + receipt_error > options->max_parent_age)
 			return 0;
 		weight += gap <= options->c2;
 	}

@@ -10,13 +10,18 @@
 /* A chance of exp(-this) is below the resolution of a float. */
 #define NEGLIGIBLE_EXPONENT 17.0f
 
-dag_id walk_start(const struct dag *dag, struct rng *rng)
+static dag_id start_in_window(const struct dag *dag, struct rng *rng)
 {
 	uint32_t size = dag->window_end - dag->window_begin;
 
 	if (size)
 		return dag->window_begin + rng_below(rng, size);
 	return dag->window_begin > dag->oldest ? dag->window_begin - 1 : dag->oldest;
+}
+
+dag_id walk_start(const struct dag *dag, struct rng *rng)
+{
+	return dag->clock < DAG_WINDOW_OLD ? dag->oldest : start_in_window(dag, rng);
 }
 
 static bool is_conflicting(const struct dag *dag, dag_id id)
@@ -43,7 +48,7 @@ static dag_id draw_start(const struct dag *dag, struct rng *rng)
 	dag_id half = dag->oldest + (dag->visible - dag->oldest + 1) / 2;
 
 	if (dag->window_begin > dag->oldest || dag->window_end >= half)
-		return walk_start(dag, rng);
+		return start_in_window(dag, rng);
 	return dag->oldest + rng_below(rng, half - dag->oldest);
 }
 

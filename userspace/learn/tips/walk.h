@@ -6,12 +6,15 @@
 #include "learn/random.h"
 #include "learn/tips/dag.h"
 
-/* Uniform over the walk window or, if that is empty, the nearest to it. The DAG is not empty. */
+/*
+ * Uniform over the walk window or, if that is empty, the nearest to it. Until the DAG is as old as
+ * the whole window, it is the genesis. The DAG is not empty.
+ */
 dag_id walk_start(const struct dag *dag, struct rng *rng);
 
 /*
- * The same, but never conflicting, and lazy or suspect only if nothing else is left. DAG_NONE if
- * every visible transaction is conflicting.
+ * Spread out in a young DAG too, never conflicting, and lazy or suspect only if nothing else is
+ * left. DAG_NONE if every visible transaction is conflicting.
  */
 dag_id walk_start_guarded(const struct dag *dag, struct rng *rng);
 
