@@ -24,19 +24,20 @@ void bandit_init(struct bandit *bandit, enum bandit_form form, unsigned int arms
 }
 
 /*
- * Beta(a, b) exceeds its mean by t with a chance below exp(-2 (a + b + 1) t^2) (Marchal and Arbel,
- * 2017), so an arm that trails by enough needs no draw.
+ * Beta(a, b) is sub-Gaussian with a variance of at most 1 / 4n, where n = a + b + 1 (Marchal and
+ * Arbel, 2017). So two draws close a @gap between their means with a chance below
+ * exp(-2 gap^2 nm / (n + m)), and an arm that trails by enough needs no draw.
  */
-static bool may_exceed(const struct bandit_arm *arm, double mean, double draw)
+static bool may_overtake(const struct bandit_arm *arm, const struct bandit_arm *leader, double gap)
 {
-	double gap = draw - mean;
+	double n = arm->alpha + arm->beta + 1, m = leader->alpha + leader->beta + 1;
 
-	return gap <= 0 || 2 * (arm->alpha + arm->beta + 1) * gap * gap < NEGLIGIBLE_EXPONENT;
+	return 2 * gap * gap * n * m < NEGLIGIBLE_EXPONENT * (n + m);
 }
 
 unsigned int bandit_choose_among(const struct bandit *bandit, unsigned int allowed, struct rng *rng)
 {
-	double means[BANDIT_MAX_ARMS] = { 0 }, best_draw;
+	double means[BANDIT_MAX_ARMS] = { 0 }, best_draw = -1;
 	unsigned int leader = 0, best;
 
 	for (unsigned int i = 0; i < bandit->arms; i++) {
@@ -45,13 +46,15 @@ unsigned int bandit_choose_among(const struct bandit *bandit, unsigned int allow
 	}
 
 	best = leader;
-	best_draw = rng_beta(rng, bandit->arm[best].alpha, bandit->arm[best].beta);
 	for (unsigned int i = 0; i < bandit->arms; i++) {
-		const struct bandit_arm *arm = &bandit->arm[i];
+		const struct bandit_arm *arm = &bandit->arm[i], *leading = &bandit->arm[leader];
 		double draw;
 
-		if (i == leader || !(allowed >> i & 1) || !may_exceed(arm, means[i], best_draw))
+		if (i == leader || !(allowed >> i & 1) ||
+		    !may_overtake(arm, leading, means[leader] - means[i]))
 			continue;
+		if (best_draw < 0)
+			best_draw = rng_beta(rng, leading->alpha, leading->beta);
 		draw = rng_beta(rng, arm->alpha, arm->beta);
 		if (draw > best_draw) {
 			best_draw = draw;

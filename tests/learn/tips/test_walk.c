@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "fixture.h"
+#include "learn/tips/gumbel.h"
 #include "learn/tips/walk.h"
 
 #define WALKS 20000
@@ -30,6 +31,34 @@ static void a_step_follows_the_exponential_rule(void **state)
 			assert_near(shares[ends[i]], exp(alphas[a] * (weights[i] - 6.0)) / total,
 				    0.012);
 	}
+	dag_free(dag);
+}
+
+static void noise_follows_its_quantiles(void **state)
+{
+	uint64_t noise = 1;
+
+	for (int i = 0; i < 200000; i++) {
+		double draw = (double)gumbel_draw(&noise) / GUMBEL_ONE;
+
+		assert_near(draw, -log(-log(((noise >> 32) + 0.5) * 0x1p-32)), 0.002);
+	}
+}
+
+/* Only the far tail of the noise lets one of many light approvers pass a heavy one. */
+static void many_light_approvers_add_up(void **state)
+{
+	struct dag *dag = sprout(4096);
+	struct rng rng = seeded(4);
+	double now = 0, share = 0;
+	dag_id heavy = extend(dag, 0, 9, &now, 0);
+
+	for (int i = 0; i < 2000; i++)
+		join(dag, 0, 0, now);
+	dag_advance(dag, 1);
+	for (int i = 0; i < 2000; i++)
+		share += (walk(dag, 0, 1, false, &rng) == heavy) / 2000.0;
+	assert_near(share, exp(9) / (exp(9) + 2000 * exp(1)), 0.035);
 	dag_free(dag);
 }
 
@@ -78,6 +107,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_step_follows_the_exponential_rule),
+		cmocka_unit_test(noise_follows_its_quantiles),
+		cmocka_unit_test(many_light_approvers_add_up),
 		cmocka_unit_test(a_guarded_walk_stops_before_a_conflict),
 		cmocka_unit_test(starts_cover_the_window),
 	};

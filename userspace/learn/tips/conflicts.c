@@ -182,8 +182,8 @@ void conflicts_retire(struct dag *dag)
 	if (!(entry->flags & DAG_CONFLICTING))
 		return;
 
-	for (uint32_t edge = entry->first_edge; edge != NO_EDGE; edge = *edge_next(dag, edge))
-		dag->entries[edge_slot(edge)].flags |= DAG_REJECTED;
+	for (uint32_t edge = entry->first_edge; edge != NO_EDGE; edge = dag->next_edges[edge])
+		dag->entries[edge_slot(dag, edge)].flags |= DAG_REJECTED;
 }
 
 bool dag_set_rejected(struct dag *dag, dag_id id, bool rejected)

@@ -10,6 +10,7 @@
 #define BURST_LEAST 8
 /* The sums over tips are taken afresh this often, before rounding errors show. */
 #define ORIGIN_LIFETIME 1000
+#define FLOOR_INTERVAL 32
 #define SHORTEST_RATE_SPAN 0.25
 /* A wild jump of the caller's clock must not cost ours its precision. */
 #define LONGEST_STEP 1000
@@ -30,7 +31,11 @@ static bool allocate_set(struct slot_set *set, uint32_t capacity)
 
 static bool allocate_ring(struct dag *dag)
 {
-	uint32_t capacity = dag->config.capacity, edges = capacity * dag->config.max_parents;
+	uint32_t capacity = dag->config.capacity, edges;
+
+	while (1u << dag->edge_bits < dag->config.max_parents)
+		dag->edge_bits++;
+	edges = capacity << dag->edge_bits;
 
 	dag->entries = calloc(capacity, sizeof(*dag->entries));
 	dag->distances = calloc(edges, sizeof(*dag->distances));
@@ -131,7 +136,11 @@ static void reveal_one(struct dag *dag)
 	set_tip(dag, id, true);
 	conflicts_inherit(dag, id, parents, count);
 	dag->verdicts_stale |= dag->contested.count;
-	dag->visible++;
+
+	if (++dag->visible % FLOOR_INTERVAL == 0) {
+		slot_set_raise_floor(&dag->tips, dag->oldest, dag->visible);
+		slot_set_raise_floor(&dag->waiting, dag->oldest, dag->visible);
+	}
 }
 
 static void run_clock(struct dag *dag, double now)
@@ -206,13 +215,13 @@ static bool record_parents(struct dag *dag, dag_id id, const struct dag_transact
 	unsigned int count = 0;
 
 	for (unsigned int i = 0; i < transaction->parent_count; i++) {
-		uint32_t edge = (id & dag->mask) * DAG_MAX_PARENTS + count;
+		uint32_t edge = ring_edges(dag, id) + count;
 		dag_id parent = transaction->parents[i];
 
 		if (parent < dag->oldest || has_distance(distances, count, id - parent))
 			continue;
 		distances[count++] = id - parent;
-		*edge_next(dag, edge) = ring_entry(dag, parent)->first_edge;
+		dag->next_edges[edge] = ring_entry(dag, parent)->first_edge;
 		ring_entry(dag, parent)->first_edge = edge;
 		lazy &= parent < dag->window_begin;
 	}
@@ -231,19 +240,26 @@ double ring_rate(const struct dag *dag)
 	       (span > SHORTEST_RATE_SPAN ? span : SHORTEST_RATE_SPAN);
 }
 
+static bool came_at_once(const struct dag *dag, double count)
+{
+	return count <= (uint32_t)(dag->next - dag->visible) &&
+	       ring_age(dag, dag->next - (uint32_t)count) <= BURST_SPAN;
+}
+
 static void suspect_burst(struct dag *dag)
 {
-	double rate = ring_rate(dag);
-	double size = rate + BURST_SIGMAS * sqrt(rate) + BURST_LEAST;
+	double rate, size;
 	dag_id first;
 
 	/* In its first moments the DAG does not know the usual rate. */
-	if (dag->clock < DAG_WINDOW_YOUNG || size > (uint32_t)(dag->next - dag->visible))
+	if (dag->clock < DAG_WINDOW_YOUNG || !came_at_once(dag, BURST_LEAST))
 		return;
-	first = dag->next - (uint32_t)size;
-	if (ring_age(dag, first) > BURST_SPAN)
+	rate = ring_rate(dag);
+	size = rate + BURST_SIGMAS * sqrt(rate) + BURST_LEAST;
+	if (!came_at_once(dag, size))
 		return;
 
+	first = dag->next - (uint32_t)size;
 	for (dag_id id = first > dag->burst_end ? first : dag->burst_end; id < dag->next; id++)
 		dag_suspect(dag, id);
 	dag->burst_end = dag->next;

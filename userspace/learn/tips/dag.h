@@ -59,7 +59,7 @@ struct dag_status {
 };
 
 struct dag_config {
-	/* A power of two. Each place takes 53 + 8 * @max_parents bytes. */
+	/* A power of two. Each place takes 53 bytes, and 8 for each parent up to a power of two. */
 	uint32_t capacity;
 	/* From 2 to DAG_MAX_PARENTS. */
 	unsigned int max_parents;

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 learn_sources += files(
-  'baselines.c', 'conflicts.c', 'dag.c', 'learner.c', 'query.c', 'rules_format.c', 'rules_parse.c',
-  'select.c', 'settings.c', 'tree.c', 'walk.c', 'weights.c',
+  'baselines.c', 'conflicts.c', 'dag.c', 'gumbel.c', 'learner.c', 'query.c', 'rules_format.c',
+  'rules_parse.c', 'select.c', 'settings.c', 'tree.c', 'walk.c', 'weights.c',
 )
 
 shipped_policy = files('default.policy')

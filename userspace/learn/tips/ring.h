@@ -13,7 +13,7 @@
 struct entry {
 	/* The DAG's clock at its receipt. */
 	double received;
-	/* Lists the approvers. An edge is slot * DAG_MAX_PARENTS + parent number. */
+	/* Lists the approvers. An edge is an index into @distances and @next_edges. */
 	uint32_t first_edge;
 	uint32_t flags;
 };
@@ -39,7 +39,9 @@ struct dag {
 	double now, elapsed, clock, silence;
 
 	struct entry *entries;
-	/* max_parents for each slot: how far back each parent is, then zeroes; the list links. */
+	/* 1 << @edge_bits for each slot: how far back each parent is, then zeroes; the list links.
+	 */
+	unsigned int edge_bits;
 	uint32_t *distances, *next_edges;
 
 	/* For each slot, how many ids below @batch_end do not approve it, modulo 2^32. */
@@ -78,28 +80,31 @@ static inline double ring_age(const struct dag *dag, dag_id id)
 	return dag->clock - ring_entry(dag, id)->received;
 }
 
+static inline uint32_t ring_edges(const struct dag *dag, dag_id id)
+{
+	return ((uint32_t)id & dag->mask) << dag->edge_bits;
+}
+
 static inline uint32_t *ring_distances(const struct dag *dag, dag_id id)
 {
-	return &dag->distances[(size_t)(id & dag->mask) * dag->config.max_parents];
+	return &dag->distances[ring_edges(dag, id)];
 }
 
-static inline uint32_t edge_slot(uint32_t edge)
+static inline uint32_t edge_slot(const struct dag *dag, uint32_t edge)
 {
-	return edge / DAG_MAX_PARENTS;
+	return edge >> dag->edge_bits;
 }
 
-static inline uint32_t *edge_next(const struct dag *dag, uint32_t edge)
+static inline uint32_t ring_visible_weight(const struct dag *dag, uint32_t slot)
 {
-	return &dag->next_edges[edge_slot(edge) * dag->config.max_parents + edge % DAG_MAX_PARENTS];
+	uint64_t hidden_misses = dag->misses[slot] & dag->hidden;
+
+	return (uint32_t)dag->visible - dag->strangers[slot] + count_bits(hidden_misses);
 }
 
 static inline uint32_t ring_weight(const struct dag *dag, uint32_t slot)
 {
-	uint64_t hidden_misses = dag->misses[slot] & dag->hidden;
-
-	if (dag->entries[slot].flags & DAG_HIDDEN)
-		return 0;
-	return (uint32_t)dag->visible - dag->strangers[slot] + count_bits(hidden_misses);
+	return dag->entries[slot].flags & DAG_HIDDEN ? 0 : ring_visible_weight(dag, slot);
 }
 
 double ring_rate(const struct dag *dag);

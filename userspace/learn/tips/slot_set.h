@@ -10,6 +10,8 @@ struct slot_set {
 	uint32_t count;
 	/* The ring's capacity less one. */
 	uint32_t mask;
+	/* No member lies below this, so searches skip the old part of the ring. */
+	dag_id floor;
 };
 
 /* Inline, since __builtin_popcountll() is a library call on baseline x86-64 and ARMv7. */
@@ -33,13 +35,14 @@ static inline bool slot_set_put(struct slot_set *set, dag_id id, bool member)
 		return false;
 	set->words[(id & set->mask) / 64] ^= UINT64_C(1) << id % 64;
 	set->count += member ? 1 : -1;
+	set->floor = id < set->floor ? id : set->floor;
 	return true;
 }
 
 /* Member number @n, from 0, of those in [from, end); DAG_NONE if there are too few. */
 static inline dag_id slot_set_find(const struct slot_set *set, dag_id from, dag_id end, uint32_t n)
 {
-	for (; from < end; from = (from | 63) + 1) {
+	for (from = from > set->floor ? from : set->floor; from < end; from = (from | 63) + 1) {
 		uint64_t word = set->words[(from & set->mask) / 64] >> from % 64;
 		uint32_t members;
 
@@ -56,6 +59,12 @@ static inline dag_id slot_set_find(const struct slot_set *set, dag_id from, dag_
 		return from < end ? from : DAG_NONE;
 	}
 	return DAG_NONE;
+}
+
+/* All members lie in [from, end). */
+static inline void slot_set_raise_floor(struct slot_set *set, dag_id from, dag_id end)
+{
+	set->floor = slot_set_find(set, from, end, 0);
 }
 
 #endif

@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: MIT
 #include "learn/tips/walk.h"
 
-#include <math.h>
-#include <stdlib.h>
-
+#include "learn/tips/gumbel.h"
 #include "learn/tips/ring.h"
 
 #define START_ATTEMPTS 16
-/* A chance of exp(-this) is below the resolution of a float. */
-#define NEGLIGIBLE_EXPONENT 17.0f
+/* From here on, one unit of weight outweighs any noise. */
+#define DECISIVE_ALPHA 32
 
 static dag_id start_in_window(const struct dag *dag, struct rng *rng)
 {
@@ -68,48 +66,42 @@ dag_id walk_start_guarded(const struct dag *dag, struct rng *rng)
 }
 
 /*
- * One pass, however many approvers there are: each replaces the choice with its share of the total
- * so far. Shares are relative to the heaviest so far, so none overflows. The outcome of each
- * comparison is random, so an index or a mask stands in for a branch. Returns @slot if stuck.
+ * Takes the approver with the highest @bias * weight + noise, in one pass however many there are.
+ * Returns @slot if there is none.
  */
-static uint32_t step(const struct dag *dag, uint32_t slot, float alpha, uint32_t avoided,
-		     struct rng *rng)
+static uint32_t step(const struct dag *dag, uint32_t slot, int64_t bias, uint32_t avoided,
+		     uint64_t *noise)
 {
 	uint32_t edge = dag->entries[slot].first_edge;
-	int32_t heaviest = 0;
-	double total = 1;
+	int64_t best = INT64_MIN;
 
-	for (; edge != NO_EDGE; edge = *edge_next(dag, edge)) {
-		uint32_t approver = edge_slot(edge), taken;
-		/* For this approver, and for all before it. */
-		float scales[2] = { 1, 1 }, exponent;
-		int32_t weight;
+	/* A lone approver needs no weighing. */
+	if (edge != NO_EDGE && dag->next_edges[edge] == NO_EDGE)
+		return dag->entries[edge_slot(dag, edge)].flags & avoided ? slot :
+									    edge_slot(dag, edge);
+
+	for (; edge != NO_EDGE; edge = dag->next_edges[edge]) {
+		uint32_t approver = edge_slot(dag, edge);
+		int64_t score;
 
 		if (dag->entries[approver].flags & avoided)
 			continue;
-		weight = ring_weight(dag, approver);
-		if (!heaviest) {
-			heaviest = weight;
-			slot = approver;
-			continue;
-		}
-
-		exponent = alpha * abs(weight - heaviest);
-		scales[weight > heaviest] = exponent < NEGLIGIBLE_EXPONENT ? expf(-exponent) : 0;
-		heaviest = weight > heaviest ? weight : heaviest;
-		total = total * scales[1] + scales[0];
-		taken = rng_uniform(rng) * total < scales[0];
-		slot ^= (slot ^ approver) & -taken;
+		score = gumbel_draw(noise);
+		score += bias * ring_visible_weight(dag, approver);
+		slot = score > best ? approver : slot;
+		best = score > best ? score : best;
 	}
 	return slot;
 }
 
 dag_id walk(const struct dag *dag, dag_id start, double alpha, bool guarded, struct rng *rng)
 {
+	int64_t bias = (alpha < DECISIVE_ALPHA ? alpha : DECISIVE_ALPHA) * GUMBEL_ONE;
 	uint32_t avoided = DAG_HIDDEN | (guarded ? DAG_CONFLICTING : 0);
 	uint32_t slot = start & dag->mask, next;
+	uint64_t noise = rng_next(rng);
 
-	while ((next = step(dag, slot, alpha, avoided, rng)) != slot)
+	while ((next = step(dag, slot, bias, avoided, &noise)) != slot)
 		slot = next;
 	return ring_id(dag, slot);
 }

@@ -20,7 +20,8 @@ dag_id walk_start_guarded(const struct dag *dag, struct rng *rng);
 
 /*
  * Steps to each approver with probability proportional to exp(@alpha * weight), until none is
- * left. A @guarded walk passes over conflicting approvers, so it may end short of a tip.
+ * left. A @guarded walk passes over conflicting approvers, so it may end short of a tip. @alpha is
+ * not negative.
  */
 dag_id walk(const struct dag *dag, dag_id start, double alpha, bool guarded, struct rng *rng);
 

@@ -7,19 +7,38 @@
  * Up to 64 hidden transactions form a batch, one bit each. One pass from the newest backwards finds
  * which of them miss each transaction. Revealing one then only switches its bit off.
  */
+#include <string.h>
+
 #include "learn/tips/ring.h"
 
 #define BATCH_SIZE 64
 
-static void clear_misses(struct dag *dag, dag_id from, dag_id end)
-{
-	for (dag_id id = from > dag->oldest ? from : dag->oldest; id < end; id++)
-		dag->misses[id & dag->mask] = 0;
-}
-
 static uint32_t least(uint32_t a, uint32_t b)
 {
 	return a < b ? a : b;
+}
+
+static void clear_misses(struct dag *dag, dag_id from, dag_id end)
+{
+	for (from = from > dag->oldest ? from : dag->oldest; from < end;) {
+		uint32_t slot = from & dag->mask;
+		uint32_t count = least(end - from, dag->config.capacity - slot);
+
+		memset(&dag->misses[slot], 0, count * sizeof(*dag->misses));
+		from += count;
+	}
+}
+
+/*
+ * Hands @approving from @place to the parent that is @distance back, and returns that parent's
+ * place. With no parent there, or none in the ring, it goes to @place itself: that spares a branch.
+ */
+static uint32_t hand_down(uint64_t *misses, uint32_t oldest, uint32_t mask, uint32_t place,
+			  uint32_t distance, uint64_t approving)
+{
+	place -= distance > place ? 0 : distance;
+	misses[(oldest + place) & mask] |= approving;
+	return place;
 }
 
 /*
@@ -29,24 +48,25 @@ static uint32_t least(uint32_t a, uint32_t b)
  */
 static void spread_batch(struct dag *dag, uint64_t batch)
 {
-	uint32_t stride = dag->config.max_parents, mask = dag->mask, oldest = dag->oldest;
+	uint32_t parents = dag->config.max_parents, mask = dag->mask, oldest = dag->oldest;
 	dag_id oldest_tip = dag_next(dag, DAG_TIP, dag->oldest);
 	uint32_t last = oldest_tip == DAG_NONE ? 0 : oldest_tip - dag->oldest, deepest = last;
+	uint32_t *restrict strangers = dag->strangers;
 	uint64_t *restrict misses = dag->misses;
 
 	for (uint32_t place = dag->batch_end - dag->oldest; place-- > last;) {
-		uint32_t slot = (oldest + place) & mask, lowest = place;
-		const uint32_t *back = &dag->distances[(size_t)slot * stride];
+		uint32_t slot = (oldest + place) & mask, lowest;
+		const uint32_t *back = ring_distances(dag, slot);
 		uint64_t approving = misses[slot];
 
-		for (uint32_t i = 0; i < stride && back[i]; i++) {
-			if (back[i] > place)
-				continue;
-			misses[(slot - back[i]) & mask] |= approving;
-			lowest = least(lowest, place - back[i]);
-		}
-		misses[slot] = batch & ~approving;
-		dag->strangers[slot] += count_bits(batch & ~approving);
+		lowest = hand_down(misses, oldest, mask, place, back[0], approving);
+		lowest = least(lowest, hand_down(misses, oldest, mask, place, back[1], approving));
+		for (uint32_t i = 2; i < parents && back[i]; i++)
+			lowest = least(lowest,
+				       hand_down(misses, oldest, mask, place, back[i], approving));
+
+		misses[slot] = batch ^ approving;
+		strangers[slot] += count_bits(batch ^ approving);
 		last = least(last, approving == batch ? last : lowest);
 		deepest = least(deepest, lowest);
 	}
