@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "fixture.h"
+#include "learn/tips/select.h"
 
 static dag_id spend(struct dag *dag, uint64_t rank, double now)
 {
@@ -40,9 +41,13 @@ static void the_heavier_wins_and_approvers_follow(void **state)
 static void a_late_rival_waits_however_heavy(void **state)
 {
 	struct dag *dag = sprout(64);
-	dag_id payment = spend(dag, 2, 0), rival = spend(dag, 1, 1.5);
-	double now = 1.5;
+	dag_id payment, rival;
+	double now = 0;
 
+	/* The usual rate is low, so that the rival's lead is ample. */
+	extend(dag, 0, 10, &now, 2);
+	payment = spend(dag, 2, now);
+	rival = spend(dag, 1, now += 1.5);
 	assert_int_equal(dag_add_rival(dag, payment, rival), 0);
 	extend(dag, rival, 20, &now, 0);
 	let_pass(dag, &now, 8 * 1.5 - 0.2);
@@ -51,6 +56,79 @@ static void a_late_rival_waits_however_heavy(void **state)
 	assert_false(is(dag, rival, DAG_LOSER));
 	assert_true(is(dag, payment, DAG_LOSER));
 	dag_free(dag);
+}
+
+/* At a rate of 10 the lead that it needs is 50 at first, and 20 after 48 of the 80 delays. */
+static void a_late_rival_needs_a_lead_that_fades(void **state)
+{
+	struct dag *dag = sprout(1024);
+	double now = 0;
+	dag_id others = extend(dag, 0, 200, &now, 0.1), payment = spend(dag, 2, now), rival;
+
+	others = extend(dag, others, 5, &now, 0.1);
+	rival = spend(dag, 1, now);
+	assert_int_equal(dag_add_rival(dag, payment, rival), 0);
+	extend(dag, rival, 20, &now, 0.1);
+	others = extend(dag, others, 430, &now, 0.1);
+	assert_true(is(dag, rival, DAG_LOSER));
+	others = extend(dag, others, 60, &now, 0.1);
+	assert_true(is(dag, payment, DAG_LOSER));
+
+	/* From then on they are equals. */
+	extend(dag, payment, 21, &now, 0.1);
+	extend(dag, others, 20, &now, 0.1);
+	assert_true(is(dag, rival, DAG_LOSER));
+	dag_free(dag);
+}
+
+/* The two nodes hold the same tangle, but what one calls 1 the other calls 2. */
+static void relay(struct dag *dags[2], int issuer, struct tip_choice *choice, double now)
+{
+	struct dag_transaction transaction = { choice->parents, choice->count };
+
+	dag_add(dags[issuer], &transaction, now);
+	for (unsigned int i = 0; i < choice->count; i++)
+		if (choice->parents[i] == 1 || choice->parents[i] == 2)
+			choice->parents[i] = 3 - choice->parents[i];
+	dag_add(dags[!issuer], &transaction, now);
+}
+
+/* The second node issues @share of all transactions. Returns when their verdicts last differed. */
+static double time_to_agree(double share, uint64_t seed)
+{
+	const struct tip_options options = TIP_DEFAULT_OPTIONS;
+	struct tip_selector *selector =
+		tip_selector_new(tip_policy_find("default"), &options, NULL);
+	struct dag *dags[] = { sprout(2048), sprout(2048) };
+	struct rng rng = seeded(seed);
+	double now = 0.5, parted = 0;
+
+	for (int node = 0; node < 2; node++) {
+		spend(dags[node], node, 0);
+		spend(dags[node], !node, now);
+		assert_int_equal(dag_add_rival(dags[node], 1, 2), 0);
+	}
+	while ((now += rng_exponential(&rng) / 10) < DAG_LONGEST_PATIENCE + 20) {
+		int issuer = rng_chance(&rng, share);
+		struct tip_choice choice;
+
+		assert_int_equal(tip_select(selector, dags[issuer], now, &rng, &choice), 0);
+		relay(dags, issuer, &choice, now);
+		if (is(dags[0], 1, DAG_LOSER) != is(dags[1], 2, DAG_LOSER))
+			parted = now;
+	}
+	dag_free(dags[0]);
+	dag_free(dags[1]);
+	tip_selector_free(selector);
+	return parted;
+}
+
+static void nodes_that_saw_another_order_come_to_agree(void **state)
+{
+	for (uint64_t seed = 0; seed < 4; seed++) {
+		assert_between(time_to_agree(0.1, seed), 3, 25);
+		assert_between(time_to_agree(0.5, seed), 3, DAG_LONGEST_PATIENCE + 1);
+	}
 }
 
 static void a_verdict_outlives_the_ring(void **state)
@@ -116,6 +194,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_heavier_wins_and_approvers_follow),
 		cmocka_unit_test(a_late_rival_waits_however_heavy),
+		cmocka_unit_test(a_late_rival_needs_a_lead_that_fades),
+		cmocka_unit_test(nodes_that_saw_another_order_come_to_agree),
 		cmocka_unit_test(a_verdict_outlives_the_ring),
 		cmocka_unit_test(the_callers_verdict_spreads_and_can_be_undone),
 		cmocka_unit_test(one_of_many_rivals_wins),

@@ -9,6 +9,8 @@
  */
 #define JUDGING_INTERVAL (1.0 / 16)
 #define PATIENCE_PER_DELAY 8
+/* Nodes often see closer rivals in different orders, and then a full handicap only parts them. */
+#define CLEAR_LATENESS 0.5
 /* Private to judge_all(): this rival has been seen in the current round. */
 #define JUDGED (1u << 31)
 
@@ -29,26 +31,42 @@ void conflicts_inherit(struct dag *dag, dag_id id, const dag_id *parents, unsign
 		slot_set_put(&dag->waiting, parents[i], false);
 }
 
-static bool beats(const struct dag *dag, uint32_t slot, uint32_t other)
+/*
+ * The network takes about DAG_WINDOW_YOUNG to take up an honest transaction, and meanwhile a
+ * minority can chain up to half of all arrivals onto a rival. So a later rival must lead by that
+ * much. The handicap fades, so that nodes which saw the rivals in another order come to agree.
+ */
+static double handicap(const struct dag *dag, uint32_t slot, double time)
 {
-	uint32_t weight = ring_weight(dag, slot), other_weight = ring_weight(dag, other);
+	double doubt = (dag->rivalries[slot].doubted_until - time) / DAG_LONGEST_PATIENCE;
 
-	if (weight != other_weight)
-		return weight > other_weight;
+	return doubt > 0 ? doubt * ring_rate(dag) * DAG_WINDOW_YOUNG / 2 : 0;
+}
+
+static bool beats(const struct dag *dag, uint32_t slot, uint32_t other, double time)
+{
+	double score = ring_weight(dag, slot) - handicap(dag, slot, time);
+	double other_score = ring_weight(dag, other) - handicap(dag, other, time);
+
+	if (score != other_score)
+		return score > other_score;
 	return dag->rivalries[slot].rank < dag->rivalries[other].rank;
 }
 
-/* The heaviest of the rivals that are eligible at @time. One always is. */
+/* The best of the rivals that are eligible at @time. One always is. */
 static uint32_t find_winner(struct dag *dag, uint32_t first, double time)
 {
 	uint32_t winner = UINT32_MAX, slot = first;
 
 	do {
-		if (dag->rivalries[slot].eligible_at > time)
-			dag->verdicts_stale = true;
-		else if (winner == UINT32_MAX || beats(dag, slot, winner))
+		const struct rivalry *rivalry = &dag->rivalries[slot];
+
+		/* Time alone may change the verdict. */
+		dag->verdicts_stale |= rivalry->eligible_at > time || rivalry->doubted_until > time;
+		if (rivalry->eligible_at <= time &&
+		    (winner == UINT32_MAX || beats(dag, slot, winner, time)))
 			winner = slot;
-		slot = dag->rivalries[slot].next;
+		slot = rivalry->next;
 	} while (slot != first);
 	return winner;
 }
@@ -58,6 +76,7 @@ static void crown(struct dag *dag, uint32_t winner, uint32_t extra_flag)
 	uint32_t slot = winner;
 
 	dag->rivalries[winner].eligible_at = 0;
+	dag->rivalries[winner].doubted_until = 0;
 	do {
 		uint32_t *flags = &dag->entries[slot].flags;
 		uint32_t verdict = slot == winner ? 0 : DAG_LOSER;
@@ -109,11 +128,15 @@ void conflicts_judge(struct dag *dag)
  * A chain built in secret gains weight at once, but an honest transaction only as the network
  * takes it up. So a rival that comes late must wait, in proportion, while the honest side grows.
  */
-static double patience(const struct dag *dag, dag_id known, dag_id newcomer)
+static void hold_back(struct dag *dag, dag_id known, dag_id newcomer)
 {
+	struct rivalry *rivalry = &dag->rivalries[newcomer & dag->mask];
 	double lateness = ring_age(dag, known) - ring_age(dag, newcomer);
 
-	return fmin(PATIENCE_PER_DELAY * lateness, DAG_LONGEST_PATIENCE);
+	rivalry->eligible_at =
+		dag->elapsed + fmin(PATIENCE_PER_DELAY * lateness, DAG_LONGEST_PATIENCE);
+	rivalry->doubted_until =
+		dag->elapsed + DAG_LONGEST_PATIENCE * fmin(lateness / CLEAR_LATENESS, 1);
 }
 
 int dag_add_rival(struct dag *dag, dag_id known, dag_id newcomer)
@@ -128,9 +151,9 @@ int dag_add_rival(struct dag *dag, dag_id known, dag_id newcomer)
 	after = dag->rivalries[before].next;
 	dag->rivalries[slot].previous = before;
 	dag->rivalries[slot].next = after;
-	dag->rivalries[slot].eligible_at = dag->elapsed + patience(dag, known, newcomer);
 	dag->rivalries[before].next = slot;
 	dag->rivalries[after].previous = slot;
+	hold_back(dag, known, newcomer);
 	slot_set_put(&dag->contested, known, true);
 	slot_set_put(&dag->contested, newcomer, true);
 

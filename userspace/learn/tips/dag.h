@@ -59,7 +59,7 @@ struct dag_status {
 };
 
 struct dag_config {
-	/* A power of two. Each place takes 53 bytes, and 8 for each parent up to a power of two. */
+	/* A power of two. Each place takes 61 bytes, and 8 for each parent up to a power of two. */
 	uint32_t capacity;
 	/* From 2 to DAG_MAX_PARENTS. */
 	unsigned int max_parents;
@@ -114,7 +114,8 @@ dag_id dag_add(struct dag *dag, const struct dag_transaction *transaction, doubl
 /*
  * Declares that @newcomer conflicts with @known and with all of @known's rivals. The heaviest
  * wins, but @newcomer not before eight times the gap between their receipts has passed, or
- * DAG_LONGEST_PATIENCE (silence counts in full here). The verdict follows the weights within
+ * DAG_LONGEST_PATIENCE (silence counts in full here). Until it first wins it also needs a lead,
+ * which fades to nothing within DAG_LONGEST_PATIENCE. The verdict follows the weights within
  * h / 16, and is final when the winner leaves the ring.
  * Returns 0, -ENOENT if either is not in the ring, or -EEXIST if @newcomer has rivals.
  */

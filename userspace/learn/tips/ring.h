@@ -22,8 +22,8 @@ struct entry {
 struct rivalry {
 	uint64_t rank;
 	uint32_t previous, next;
-	/* It cannot win until this much time has elapsed. */
-	double eligible_at;
+	/* In elapsed time: it cannot win before the first, and needs a lead before the second. */
+	double eligible_at, doubted_until;
 };
 
 struct dag {
