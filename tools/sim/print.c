@@ -9,15 +9,16 @@
 
 #define NOTE_WIDTH 100
 #define JSON_FORMAT_VERSION 1
+/* Text leaves out an interval that is less than this part of its value. */
+#define NEGLIGIBLE_INTERVAL 1e-4
 
-/* Enough for three significant digits. */
-static int decimals_for(double value, bool whole)
+/* Enough to show @digits significant digits. */
+static int decimals_for(double value, int digits)
 {
 	int decimals = 0;
 
-	if (whole || value == 0)
-		return 0;
-	while (decimals < 6 && fabs(value) * pow(10, decimals) < 99.95)
+	while (value != 0 && decimals < 6 &&
+	       fabs(value) * pow(10, decimals) < 0.9995 * pow(10, digits - 1))
 		decimals++;
 	return decimals;
 }
@@ -26,7 +27,7 @@ const char *cell_text(const struct cell *cell, enum unit unit, char buffer[CELL_
 {
 	double scale = unit == UNIT_SHARE ? 100 : 1, value = cell->value * scale;
 	const char *suffix = unit == UNIT_SHARE ? "%" : "";
-	bool interval = cell->ci95 > 0;
+	double interval = cell->ci95 * scale;
 	int decimals;
 
 	if (cell->text)
@@ -34,12 +35,17 @@ const char *cell_text(const struct cell *cell, enum unit unit, char buffer[CELL_
 	if (!isfinite(value))
 		return "-";
 
-	decimals = decimals_for(value, !interval && value == floor(value));
-	if (interval)
+	decimals = decimals_for(value, 3);
+	if (interval > NEGLIGIBLE_INTERVAL * fabs(value)) {
+		/* The interval shows one digit or two. */
+		decimals =
+			fmax(fmin(decimals, decimals_for(interval, 2)), decimals_for(interval, 1));
 		snprintf(buffer, CELL_TEXT_SIZE, "%.*f%s ± %.*f", decimals, value, suffix, decimals,
-			 cell->ci95 * scale);
-	else
-		snprintf(buffer, CELL_TEXT_SIZE, "%.*f%s", decimals, value, suffix);
+			 interval);
+	} else {
+		snprintf(buffer, CELL_TEXT_SIZE, "%.*f%s", value == floor(value) ? 0 : decimals,
+			 value, suffix);
+	}
 	return buffer;
 }
 

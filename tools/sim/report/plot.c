@@ -130,9 +130,9 @@ static void put_axes(FILE *script, const struct table *table, const struct plot 
 		shares ? "%%" : "");
 	put_quoted(script, "set ylabel ", plot->y_label, "\n");
 	if (plot->log_x)
-		fputs("set logscale x\n", script);
+		fputs("set logscale x\nset autoscale xfix\n", script);
 	/* A linear axis includes zero, so that small differences look small. */
-	fputs(plot->log_y ? "set logscale y\n" : "set yrange [*<0:1e-9<*]\n", script);
+	fputs(plot->log_y ? "set logscale y\n" : "set yrange [0:1e-9<*]\n", script);
 }
 
 static void put_lines(FILE *script, const struct table *table, const struct plot *plot)

@@ -137,8 +137,8 @@ static void add_figures(struct results *results, const struct variant_measures *
 			 &shown->finish_time);
 	results_estimate(results, "converged_cpu_ms", "CPU until both converge or stop, ms",
 			 UNIT_PLAIN, &shown->converged_ms);
-	results_estimate(results, "horizon_cpu_ms", "CPU for the least iterations, ms", UNIT_PLAIN,
-			 &shown->horizon_ms);
+	results_estimate(results, "horizon_cpu_ms", "CPU for all the iterations asked, ms",
+			 UNIT_PLAIN, &shown->horizon_ms);
 }
 
 static struct table *start_comparison(struct results *results, const char *key, const char *title)
@@ -203,7 +203,7 @@ static void compare_fractions(struct results *results, const struct variant_meas
 					 "Time ÷ ideal", 4, 1 });
 	results_note(
 		results,
-		"Reward (3) shares out each TTP's capability among its users, so its mean hardly depends on the fractions while every TTP is in use. The time to finish tells the variants apart. The paper took 8.4 s for 200 and 60 iterations.");
+		"Reward (3) shares out each TTP's capability among its users, so its mean hardly depends on the fractions while every TTP is in use. The time to finish tells the variants apart. Best response is an equilibrium and not the highest mean, so a baseline can pass 100%%. The paper took 8.4 s for 200 and 60 iterations; its variant is slow, and runs once here.");
 }
 
 static void run(struct results *results, uint64_t seed)

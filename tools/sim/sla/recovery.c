@@ -103,9 +103,9 @@ static void add_summary(struct results *results, const struct measures *measures
 	table_column(table, "left_after", "Halved after", UNIT_PLAIN);
 	table_column(table, "tokens_before", "Its tokens before", UNIT_SHARE);
 	table_column(table, "tokens_slowed", "While slow", UNIT_SHARE);
-	table_column(table, "reward_slowed", "Reward ÷ best", UNIT_SHARE);
+	table_column(table, "reward_slowed", "Reward ÷ best, slow", UNIT_SHARE);
 	table_column(table, "returned_after", "Back after", UNIT_PLAIN);
-	table_column(table, "reward_restored", "Reward ÷ best", UNIT_SHARE);
+	table_column(table, "reward_restored", "Reward ÷ best, after", UNIT_SHARE);
 	for (size_t i = 0; i < ARRAY_SIZE(faults); i++) {
 		table_text(table, "%s", faults[i].name);
 		table_estimate(table, &measures[i].left_after);
@@ -117,7 +117,7 @@ static void add_summary(struct results *results, const struct measures *measures
 	}
 	results_note(
 		results,
-		"The TTP is %g times slower for %u iterations, then healthy for %u. The table counts the iterations until its share of all tokens has halved, and until that is back to %.0f%% of what it was. Rewards are (1), at the end of each phase.",
+		"The TTP is %g times slower for %u iterations, then healthy for %u. The table counts the iterations until its share of all tokens has halved, and until that is back to %.0f%% of what it was. Rewards are (1), at the end of each phase. Spikes in its share are wallets that dropped it trying it again.",
 		slowdown, phase_iterations[SLOWED], phase_iterations[RESTORED], 100 * RETURNED);
 }
 

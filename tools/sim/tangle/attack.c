@@ -171,8 +171,9 @@ static void run(struct results *results, uint64_t seed)
 	results_note(results,
 		     "The paper ran no attack. Here the set M is live, and no issuer approves "
 		     "both spends. A guarded policy also refuses the spend that is losing. "
-		     "mcmc-deep walks from the genesis. Spends that appear together are in a "
-		     "race, which a large attacker wins: try --secrecy 0.");
+		     "mcmc-deep walks from the genesis. A chain has a single tip, so urts seldom "
+		     "meets it. Of two spends that appear together neither is first, and the "
+		     "attacker chooses the winner: try --secrecy 0.");
 }
 
 const struct command attack_command = {

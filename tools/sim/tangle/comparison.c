@@ -129,7 +129,7 @@ static void add_costs(struct results *results, const struct trial *trials)
 	table_column(table, "policy", "Policy", UNIT_PLAIN);
 	table_column(table, "microseconds", "CPU microseconds", UNIT_PLAIN);
 	table_column(table, "instructions", "Instructions", UNIT_PLAIN);
-	table_column(table, "paper_instructions", "In the paper", UNIT_PLAIN);
+	table_column(table, "paper_instructions", "Instructions in the paper", UNIT_PLAIN);
 	for (size_t i = 0; i < ENTRANTS; i++) {
 		table_text(table, "%s", entrants[i].label);
 		table_estimate(table, &trials[i].microseconds);
