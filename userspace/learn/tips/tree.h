@@ -75,7 +75,7 @@ struct tree_node {
 	float visits;
 };
 
-/* Holds no pointers: assignment makes an independent copy. About 1 MB, mostly untouched. */
+/* Holds no pointers: assignment makes an independent copy. About 1.6 MB, mostly untouched. */
 struct tree {
 	struct tree_params params;
 	unsigned int node_count, updates;
