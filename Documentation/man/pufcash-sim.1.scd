@@ -42,7 +42,8 @@ runs.
 	Grows a tip-selection tree and prints it as rules.
 
 *attack* [*--attack* *parasite*|*splitting*|*lazy*|*spam*] [*--share* _fraction_]
-	Attacks tip selection with a share of all transactions.
+	Attacks tip selection with a share of all transactions. *--secrecy* sets
+	how many delays a parasite chain or a burst of spam is withheld.
 
 *regret* [*--means* _list_] [*--budget* _sum_]
 	Compares Biased TS with Gaussian TS, UCB1, ε-greedy and Beta TS, while an
