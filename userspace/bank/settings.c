@@ -32,7 +32,7 @@ int bank_settings_load(struct bank_settings *settings, struct arena *arena, cons
 		.database = DEFAULT_DATABASE,
 		.max_connections = 10000,
 		.commit_interval_ms = 20,
-		.cache_mb = 640,
+		.cache_mb = 704,
 		.quota_interval_s = 3600,
 	};
 	if (config_load(arena, path, table))

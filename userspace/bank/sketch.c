@@ -7,9 +7,9 @@
 
 /* A digest's bucket gives its first bits, and its mark the last 32 of SKETCH_BITS. */
 #define LEAST_BUCKET_BITS (SKETCH_BITS - 32)
-#define MOST_MEAN_BUCKET 8
+#define MOST_MEAN_BUCKET 4
 /* A bucket seldom holds more, and that many marks are compared without a branch. */
-#define WINDOW 16
+#define WINDOW 8
 #define LOOK_AHEAD 16
 
 struct sketch {

@@ -3,7 +3,7 @@
 #define BANK_SKETCH_H
 
 /*
- * The first 40 bits of each of a batch's digests: enough to tell where a token is, in five bytes
+ * The first 40 bits of each of a batch's digests: enough to tell where a token is, in six bytes
  * rather than sixteen. A digest that is not in the batch is still found, at most once in 2^22
  * tries.
  */

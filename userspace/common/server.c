@@ -113,6 +113,7 @@ static void on_frame(void *context, span frame)
 	regulate(session);
 	call->session = session;
 	call->request = MESSAGE_UNPACK(&call->arena, wire__request, frame);
+	call->size = frame.len;
 	wire__reply__init(&call->reply);
 	call->reply.id = call->request ? call->request->id : 0;
 	if (call->request && call->request->body_case) {

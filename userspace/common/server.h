@@ -28,6 +28,7 @@ struct call {
 	struct arena arena;
 	struct session *session;
 	const Wire__Request *request;
+	size_t size; /* of the request, on the wire */
 	Wire__Reply reply;
 	span login_secret; /* set, with the frame limit, to log the session in with this reply */
 	size_t login_frame_limit;

@@ -14,7 +14,7 @@
 /* Times that a batch may be refused without getting any smaller. */
 #define MAX_FRUITLESS_TRIES 3
 /* With so many users waiting, more are coming, and are read in groups this far apart. */
-#define CROWD 16
+#define CROWD 8
 #define NAP_US 4000
 
 struct batcher {
@@ -44,8 +44,7 @@ static struct patron *patron_of(const struct share *share)
 
 static size_t bytes_of(const struct share *share)
 {
-	return wire__request__get_packed_size(share->call->request) * 2 + sizeof(struct call) +
-	       4096;
+	return share->call->size * 2 + sizeof(struct call) + 4096;
 }
 
 static void schedule(struct batcher *batcher)
@@ -64,7 +63,7 @@ static void nap(evutil_socket_t fd, short what, void *context)
 	struct batcher *batcher = context;
 	int64_t left_us = batcher->woken_us + NAP_US - clock_us();
 
-	if (left_us > 0 && TAILQ_EMPTY(&batcher->sent))
+	if (left_us > 0)
 		usleep(left_us);
 	batcher->woken_us = clock_us();
 }
