@@ -22,7 +22,7 @@
 static struct {
 	const char *seconds, *wallets, *at_once, *generators, *unspent, *only;
 	const char *directory, *database, *keep, *json;
-} typed = { "10", "1000", "768", "2", "0", .directory = "/var/tmp" };
+} typed = { "10", "1000", "640", "2", "0", .directory = "/var/tmp" };
 
 static struct {
 	int64_t seconds, wallets, at_once, generators, unspent;
@@ -192,7 +192,7 @@ static int run(char **arguments)
 static const struct cli_option options[] = {
 	{ "seconds", 0, "N", "How long each scenario runs (10)", &typed.seconds, true },
 	{ "wallets", 0, "N", "Enrolled wallets (1000)", &typed.wallets, true },
-	{ "at-once", 0, "N", "Wallets that are paying at any moment (768)", &typed.at_once, true },
+	{ "at-once", 0, "N", "Wallets that are paying at any moment (640)", &typed.at_once, true },
 	{ "generators", 0, "N", "Processes that play the wallets (2)", &typed.generators, true },
 	{ "unspent", 0, "N", "Also measure with this many unspent tokens in the bank",
 	  &typed.unspent, true },

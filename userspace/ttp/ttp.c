@@ -35,7 +35,7 @@ static int load_settings(struct ttp *ttp, const char *path)
 		.device = PUF_DEFAULT_DEVICE,
 		.listen = ttp->invitation->ttp_address,
 		.bank_addresses = ttp->invitation->bank_addresses,
-		.batch_users = 256,
+		.batch_users = 128,
 		.batch_wait_ms = 250,
 		.max_connections = 2000,
 	};
