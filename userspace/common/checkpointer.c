@@ -8,6 +8,9 @@
 
 #include "common/memory.h"
 
+/* Each round takes what was committed during the one before, so the writer is left very little. */
+#define BACKGROUND_ROUNDS 2
+
 struct checkpointer {
 	sqlite3 *handle;
 	const char *path;
@@ -16,9 +19,9 @@ struct checkpointer {
 	enum {
 		NOT_IN_CHARGE,
 		IDLE,
-		COPYING,
-		COPIED
+		COPYING
 	} state;
+	int rounds;
 	pthread_t thread;
 };
 
@@ -26,51 +29,50 @@ struct checkpointer {
 static void *copy_log(void *context)
 {
 	const struct checkpointer *checkpointer = context;
+	sqlite3_file *file;
 	sqlite3 *own;
 
-	if (!sqlite3_open_v2(checkpointer->path, &own, SQLITE_OPEN_READWRITE, NULL))
-		sqlite3_exec(own, "PRAGMA synchronous = FULL; PRAGMA wal_checkpoint(PASSIVE)", NULL,
-			     NULL, NULL);
+	/* SQLite leaves the sync to whichever checkpoint reaches the end of the log. */
+	if (!sqlite3_open_v2(checkpointer->path, &own, SQLITE_OPEN_READWRITE, NULL) &&
+	    !sqlite3_exec(own, "PRAGMA synchronous = FULL; PRAGMA wal_checkpoint(PASSIVE)", NULL,
+			  NULL, NULL) &&
+	    !sqlite3_file_control(own, "main", SQLITE_FCNTL_FILE_POINTER, &file))
+		file->pMethods->xSync(file, SQLITE_SYNC_NORMAL);
 	sqlite3_close(own);
 	return NULL;
 }
 
-static void start_copying(struct checkpointer *checkpointer)
+static void start_round(struct checkpointer *checkpointer)
 {
-	bool started = !pthread_create(&checkpointer->thread, NULL, copy_log, checkpointer);
-
-	checkpointer->state = started ? COPYING : COPIED;
+	if (checkpointer->rounds++ < BACKGROUND_ROUNDS &&
+	    !pthread_create(&checkpointer->thread, NULL, copy_log, checkpointer)) {
+		checkpointer->state = COPYING;
+		return;
+	}
+	sqlite3_wal_checkpoint(checkpointer->handle, "main");
+	checkpointer->rounds = 0;
 }
 
 /* A writer that outruns the disk has to wait for it. */
-static void check_on_copying(struct checkpointer *checkpointer, int pages)
+static bool round_is_over(struct checkpointer *checkpointer, int pages)
 {
-	if (pages >= 2 * checkpointer->pages ? !pthread_join(checkpointer->thread, NULL) :
-					       !pthread_tryjoin_np(checkpointer->thread, NULL))
-		checkpointer->state = COPIED;
+	return pages >= 2 * checkpointer->pages ? !pthread_join(checkpointer->thread, NULL) :
+						  !pthread_tryjoin_np(checkpointer->thread, NULL);
 }
 
-/* One step for each commit. The writer itself copies what it has added meanwhile. */
+/* Just one step for each commit. */
 static int after_commit(void *context, sqlite3 *handle, const char *name, int pages)
 {
 	struct checkpointer *checkpointer = context;
-	bool due = pages >= checkpointer->pages;
 
-	switch (checkpointer->state) {
-	case NOT_IN_CHARGE:
-		if (due && !flock(checkpointer->log, LOCK_EX | LOCK_NB))
+	if (checkpointer->state == COPYING) {
+		if (round_is_over(checkpointer, pages))
 			checkpointer->state = IDLE;
-		break;
-	case IDLE:
-		if (due)
-			start_copying(checkpointer);
-		break;
-	case COPYING:
-		check_on_copying(checkpointer, pages);
-		break;
-	case COPIED:
-		if (due)
-			sqlite3_wal_checkpoint(handle, name);
+	} else if (pages < checkpointer->pages) {
+		checkpointer->rounds = 0;
+	} else if (checkpointer->state == IDLE) {
+		start_round(checkpointer);
+	} else if (!flock(checkpointer->log, LOCK_EX | LOCK_NB)) {
 		checkpointer->state = IDLE;
 	}
 	return SQLITE_OK;
