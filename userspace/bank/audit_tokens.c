@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "bank/audit.h"
+#include "bank/marks.h"
 #include "bank/nullifiers.h"
 #include "bank/roster.h"
 #include "bank/shelf.h"
@@ -51,13 +52,6 @@ static void check_chain(struct audit *audit, struct bank *bank, const Wire__Ttp 
 	arena_release(&arenas[1]);
 }
 
-static int64_t count_unspent(span bitmap, int64_t stored)
-{
-	for (size_t i = 0; i < bitmap.len; i++)
-		stored -= __builtin_popcount(bitmap.data[i]);
-	return stored;
-}
-
 /* Until a batch is compacted, its TTP's signature still covers every digest. */
 static bool matches_header(struct bank *bank, int64_t id, span digests)
 {
@@ -83,27 +77,35 @@ static bool matches_header(struct bank *bank, int64_t id, span digests)
 	return matches;
 }
 
+static void check_batch(struct audit *audit, struct bank *bank, int64_t id,
+			const struct marks *marks, struct digest *digests)
+{
+	bool paged;
+
+	audit->unspent += marks_count_unspent(marks);
+	if (!marks_are_sound(marks))
+		audit_find(audit, "bitmap",
+			   "the spent marks of " BATCH_NAME " disagree with its count",
+			   BATCH_OF(id));
+	if (!shelf_get(bank->db, id, digests, marks->stored, &paged) ||
+	    !digests_ascend(digests, marks->stored) ||
+	    !matches_header(bank, id, SPAN_AT(digests, marks->stored * sizeof(*digests))))
+		audit_find(audit, "digests", "the tokens of " BATCH_NAME " are damaged",
+			   BATCH_OF(id));
+}
+
 static void check_unspent(struct audit *audit, struct bank *bank)
 {
-	struct db_rows *rows =
-		db_query(bank->db, "SELECT batch, stored, remaining, spent FROM unspent");
+	struct db_rows *rows = db_query(bank->db, "SELECT batch FROM unspent");
 	struct digest *digests = alloc_resize(NULL, MAX_BATCH_TOKENS, sizeof(*digests));
 
 	while (db_next(rows)) {
-		int64_t id = db_int(rows, 0), stored = db_int(rows, 1);
-		int64_t unspent = count_unspent(db_blob(rows, 3), stored);
-		bool paged;
+		struct arena arena = { 0 };
+		struct marks marks;
 
-		audit->unspent += unspent;
-		if (unspent != db_int(rows, 2) || (int64_t)db_blob(rows, 3).len != (stored + 7) / 8)
-			audit_find(audit, "bitmap",
-				   "the spent marks of " BATCH_NAME " disagree with its count",
-				   BATCH_OF(id));
-		if (!shelf_get(bank->db, id, digests, stored, &paged) ||
-		    !digests_ascend(digests, stored) ||
-		    !matches_header(bank, id, SPAN_AT(digests, stored * sizeof(*digests))))
-			audit_find(audit, "digests", "the tokens of " BATCH_NAME " are damaged",
-				   BATCH_OF(id));
+		if (marks_read(bank->db, &arena, db_int(rows, 0), &marks))
+			check_batch(audit, bank, db_int(rows, 0), &marks, digests);
+		arena_release(&arena);
 	}
 	free(digests);
 }

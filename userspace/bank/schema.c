@@ -62,7 +62,11 @@ static const char *const scripts[] = {
 	"CREATE INDEX claims_by_payment ON claims (payment);"
 	"CREATE INDEX open_claims ON claims (culprit) WHERE paid < amount;",
 
-	"CREATE TABLE digest_pages (id INTEGER PRIMARY KEY, digests BLOB NOT NULL);",
+	"CREATE TABLE digest_pages (id INTEGER PRIMARY KEY, digests BLOB NOT NULL);"
+	"CREATE TABLE spend_notes (id INTEGER PRIMARY KEY, previous INTEGER NOT NULL,"
+	" positions BLOB NOT NULL);"
+	"CREATE TABLE spend_chains (batch INTEGER PRIMARY KEY, first_note INTEGER NOT NULL,"
+	" last_note INTEGER NOT NULL, remaining INTEGER NOT NULL);",
 };
 
 int bank_schema_migrate(struct db *db)

@@ -4,6 +4,7 @@
 #include "bank/claims.h"
 #include "bank/dispatch.h"
 #include "bank/gate.h"
+#include "bank/marks.h"
 #include "bank/token_store.h"
 #include "common/clock.h"
 #include "common/error.h"
@@ -99,6 +100,7 @@ static int keep_up(struct bank *bank, void *context)
 	if (bank->state.hold)
 		return 0;
 	bank->state.changes += token_store_compact(bank->tokens, COMPACT_AFTER_MS);
+	marks_settle(bank->db);
 	claims_collect(bank);
 	return 0;
 }

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <sys/queue.h>
 
+#include "bank/marks.h"
 #include "bank/shelf.h"
 #include "bank/sketch.h"
 #include "common/clock.h"
@@ -13,14 +14,16 @@
 /* Charged to every cached batch, which also bounds how many tiny ones there are. */
 #define ENTRY_OVERHEAD 8192
 #define COMPACT_AT_ONCE 16
+/* Fewer in a commit get no notes, so a quiet bank does not record the order of its deposits. */
+#define MANY_BATCHES 16
 
 struct cached_batch {
 	uint64_t id;
-	uint32_t stored, remaining;
 	/* One or the other. */
 	struct sketch *sketch;
 	struct digest *digests;
-	uint8_t *spent;
+	struct marks marks;
+	span note; /* of all that made it dirty, or NO_SPAN if the bitmap is to be written */
 	uint64_t epoch; /* in which the bitmap was last known to be current */
 	int64_t used_ms;
 	bool dirty;
@@ -36,15 +39,17 @@ struct token_store {
 	struct digest *scratch; /* MAX_BATCH_TOKENS */
 };
 
-static size_t bitmap_size(size_t tokens)
-{
-	return (tokens + 7) / 8;
-}
-
 static uint64_t footprint(const struct cached_batch *batch)
 {
-	return ENTRY_OVERHEAD + bitmap_size(batch->stored) +
-	       (batch->sketch ? sketch_size(batch->sketch) : batch->stored * sizeof(struct digest));
+	return ENTRY_OVERHEAD + batch->marks.spent.len +
+	       (batch->sketch ? sketch_size(batch->sketch) :
+				batch->marks.stored * sizeof(struct digest));
+}
+
+static void drop_note(struct cached_batch *batch)
+{
+	free(batch->note.data);
+	batch->note = NO_SPAN;
 }
 
 static void mark_clean(struct cached_batch *batch)
@@ -52,6 +57,7 @@ static void mark_clean(struct cached_batch *batch)
 	if (batch->dirty)
 		LIST_REMOVE(batch, in_dirty);
 	batch->dirty = false;
+	drop_note(batch);
 }
 
 static void drop(struct token_store *store, struct cached_batch *batch)
@@ -62,15 +68,13 @@ static void drop(struct token_store *store, struct cached_batch *batch)
 	store->size -= footprint(batch);
 	sketch_free(batch->sketch);
 	free(batch->digests);
-	free(batch->spent);
+	free(batch->marks.spent.data);
 	free(batch);
 }
 
 static void write_bitmap(struct token_store *store, struct cached_batch *batch)
 {
-	db_run(store->db, "UPDATE unspent SET remaining = ?1, spent = ?2 WHERE batch = ?3",
-	       DB_INT(batch->remaining), DB_BLOB(SPAN_AT(batch->spent, bitmap_size(batch->stored))),
-	       DB_INT(batch->id));
+	marks_write(store->db, batch->id, &batch->marks);
 	mark_clean(batch);
 }
 
@@ -80,7 +84,9 @@ static struct cached_batch *insert(struct token_store *store, uint64_t id,
 	struct cached_batch *batch = NEW(struct cached_batch);
 
 	batch->id = id;
-	batch->stored = batch->remaining = count;
+	batch->marks =
+		(struct marks){ count, count,
+				SPAN_AT(alloc_zeroed(marks_size(count), 1), marks_size(count)) };
 	batch->sketch = may_sketch ? sketch_new(digests, count) : NULL;
 	if (!batch->sketch)
 		batch->digests = memcpy(alloc_resize(NULL, count, sizeof(*digests)), digests,
@@ -93,7 +99,6 @@ static struct cached_batch *insert(struct token_store *store, uint64_t id,
 			write_bitmap(store, old);
 		drop(store, old);
 	}
-	batch->spent = alloc_zeroed(bitmap_size(batch->stored), 1);
 	batch->epoch = store->epoch;
 	LIST_INSERT_HEAD(&store->buckets[id % BUCKETS], batch, in_bucket);
 	TAILQ_INSERT_TAIL(&store->by_use, batch, by_use);
@@ -121,26 +126,22 @@ static bool read_to_scratch(struct token_store *store, uint64_t id, int64_t coun
 /* Compaction always shrinks a batch, so an equal count means equal digests. */
 static struct cached_batch *load(struct token_store *store, uint64_t id, struct cached_batch *batch)
 {
-	struct db_rows *state =
-		db_row(store->db, "SELECT stored, remaining, spent FROM unspent WHERE batch = ?1",
-		       DB_INT(id));
+	struct arena arena = { 0 };
+	struct marks marks;
+	bool found = marks_load(store->db, &arena, id, &marks), paged;
 
-	if (batch && (!state || batch->stored != db_int(state, 0))) {
+	if (batch && (!found || batch->marks.stored != marks.stored)) {
 		drop(store, batch);
 		batch = NULL;
 	}
-	if (!state)
-		return NULL;
-	if (!batch) {
-		bool paged;
-
-		if (!read_to_scratch(store, id, db_int(state, 0), &paged))
-			return NULL;
-		batch = insert(store, id, store->scratch, db_int(state, 0), paged);
+	if (found && !batch && read_to_scratch(store, id, marks.stored, &paged))
+		batch = insert(store, id, store->scratch, marks.stored, paged);
+	if (batch) {
+		batch->marks.remaining = marks.remaining;
+		memcpy(batch->marks.spent.data, marks.spent.data, marks.spent.len);
+		batch->epoch = store->epoch;
 	}
-	batch->remaining = db_int(state, 1);
-	batch->epoch = store->epoch;
-	db_copy(state, 2, SPAN_AT(batch->spent, bitmap_size(batch->stored)));
+	arena_release(&arena);
 	return batch;
 }
 
@@ -202,8 +203,7 @@ static void add(struct token_store *store, uint64_t id, const struct digest *dig
 	struct cached_batch *batch =
 		insert(store, id, digests, count, may_sketch && count > SHELF_PAGE_DIGESTS);
 	shelf_put(store->db, id, digests, count, batch->sketch);
-	db_run(store->db, "INSERT INTO unspent VALUES (?1, ?2, ?2, ?3)", DB_INT(id),
-	       DB_INT(batch->stored), DB_BLOB(SPAN_AT(batch->spent, bitmap_size(batch->stored))));
+	marks_create(store->db, id, &batch->marks);
 }
 
 void token_store_add(struct token_store *store, uint64_t id, span digests)
@@ -219,12 +219,27 @@ static void mark_dirty(struct token_store *store, struct cached_batch *batch)
 	batch->dirty = true;
 }
 
+static void note_spent(struct token_store *store, struct cached_batch *batch,
+		       const uint32_t *positions, size_t count)
+{
+	size_t room = batch->marks.spent.len / 2;
+
+	if (!batch->dirty)
+		batch->note.data = alloc_resize(NULL, room, 1);
+	if (batch->note.data && batch->note.len + count * MARKS_POSITION_SIZE <= room)
+		marks_extend_note(&batch->note, positions, count);
+	else
+		drop_note(batch);
+	mark_dirty(store, batch);
+}
+
 static void unspend(struct token_store *store, struct cached_batch *batch,
 		    const uint32_t *positions, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
-		batch->spent[positions[i] / 8] &= ~(1U << positions[i] % 8);
-	batch->remaining += count;
+		batch->marks.spent.data[positions[i] / 8] &= ~(1U << positions[i] % 8);
+	batch->marks.remaining += count;
+	drop_note(batch);
 	mark_dirty(store, batch);
 }
 
@@ -252,7 +267,7 @@ static bool locate(struct token_store *store, const struct cached_batch *batch, 
 {
 	tree_digests(nodes, store->scratch);
 	if (!batch->sketch)
-		return digests_find(batch->digests, batch->stored, store->scratch, count,
+		return digests_find(batch->digests, batch->marks.stored, store->scratch, count,
 				    positions);
 	return sketch_find(batch->sketch, store->scratch, count, positions) &&
 	       singles_are_on_shelf(store, batch, nodes);
@@ -265,20 +280,22 @@ static bool spend_run(struct token_store *store, const Wire__TokenRun *run, size
 	struct cached_batch *batch = get(store, run->batch);
 	size_t done = 0;
 
-	if (!batch || count > batch->remaining ||
+	if (!batch || (int64_t)count > batch->marks.remaining ||
 	    !locate(store, batch, run->nodes, count, positions))
 		return false;
 	for (; done < count; done++) {
-		uint8_t *byte = &batch->spent[positions[done] / 8], bit = 1U << positions[done] % 8;
+		uint8_t *byte = &batch->marks.spent.data[positions[done] / 8],
+			bit = 1U << positions[done] % 8;
 
 		if (*byte & bit)
 			break;
 		*byte |= bit;
 	}
-	batch->remaining -= done;
+	batch->marks.remaining -= done;
 	if (done < count)
 		unspend(store, batch, positions, done);
-	mark_dirty(store, batch);
+	else
+		note_spent(store, batch, positions, count);
 	return done == count;
 }
 
@@ -312,18 +329,33 @@ bool token_store_spend(struct token_store *store, const Wire__Payment *payment)
 static void erase(struct token_store *store, struct cached_batch *batch)
 {
 	shelf_erase(store->db, batch->id);
-	db_run(store->db, "DELETE FROM unspent WHERE batch = ?1", DB_INT(batch->id));
+	marks_erase(store->db, batch->id);
 	drop(store, batch);
+}
+
+/* Compaction goes by the count that is stored with the bitmap. */
+static bool is_sparse(const struct cached_batch *batch)
+{
+	return batch->marks.remaining * 2 <= batch->marks.stored;
 }
 
 void token_store_flush(struct token_store *store)
 {
-	for (struct cached_batch *batch = LIST_FIRST(&store->dirty), *next; batch; batch = next) {
+	struct cached_batch *batch, *next;
+	size_t count = 0;
+
+	LIST_FOREACH(batch, &store->dirty, in_dirty)
+		count++;
+	for (batch = LIST_FIRST(&store->dirty); batch; batch = next) {
 		next = LIST_NEXT(batch, in_dirty);
-		if (batch->remaining)
-			write_bitmap(store, batch);
-		else
+		if (!batch->marks.remaining) {
 			erase(store, batch);
+		} else if (batch->note.len && count >= MANY_BATCHES && !is_sparse(batch)) {
+			marks_add_note(store->db, batch->id, batch->note, batch->marks.remaining);
+			mark_clean(batch);
+		} else {
+			write_bitmap(store, batch);
+		}
 	}
 }
 
@@ -333,10 +365,10 @@ static void compact(struct token_store *store, uint64_t id)
 	size_t kept = 0;
 	bool paged;
 
-	if (!batch || !read_to_scratch(store, id, batch->stored, &paged))
+	if (!batch || !read_to_scratch(store, id, batch->marks.stored, &paged))
 		return;
-	for (size_t i = 0; i < batch->stored; i++)
-		if (!(batch->spent[i / 8] >> i % 8 & 1))
+	for (int64_t i = 0; i < batch->marks.stored; i++)
+		if (!(batch->marks.spent.data[i / 8] >> i % 8 & 1))
 			store->scratch[kept++] = store->scratch[i];
 	erase(store, batch);
 	/* In a sketch, a token that is dropped here could pass for a kept one that begins alike. */

@@ -9,9 +9,8 @@
 #include "common/memory.h"
 
 #define LOCK_WAIT_MS 20000
-/* A larger cache is slower: SQLite walks all of it at most commits. */
-#define BULK_SETTINGS                                          \
-	"PRAGMA page_size = 8192; PRAGMA cache_size = -16384;" \
+#define BULK_SETTINGS                                           \
+	"PRAGMA page_size = 8192; PRAGMA cache_size = -131072;" \
 	"PRAGMA secure_delete = OFF"
 #define SHARED_LOG_PAGES 16384
 
