@@ -55,7 +55,7 @@ test-systemd: deb
 test-threads:
 	@$(NEED) build test
 	@$(BUILD) thread build.ninja
-	meson test -C build/thread --print-errorlogs conformance-emu record
+	meson test -C build/thread --print-errorlogs conformance-emu record 'common storage'
 
 chaos: all
 	@$(NEED) test

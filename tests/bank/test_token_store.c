@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: MIT
-#include "bank/schema.h"
+#include <sys/param.h>
+
+#include "bank/database.h"
+#include "bank/marks.h"
 #include "bank/shelf.h"
 #include "bank/sketch.h"
 #include "bank/token_store.h"
 #include "common/tree.h"
 #include "learn/random.h"
+#include "support/database.h"
 #include "support/shell.h"
 
-#define BATCHES 4
+#define BATCHES 24
 #define LOT_HEIGHT 4
 #define LOT_SIZE 10000
 
@@ -20,10 +24,11 @@ static bool spent[BATCHES][LOT_SIZE];
 static int begin(void **state)
 {
 	scratch_enter();
-	db = db_open_sqlite("test.db", DB_CREATE);
-	assert_int_equal(bank_schema_migrate(db), 0);
+	db = database_open(".", database_is_postgres() ? postgres_create_database() : "bank.db",
+			   DB_CREATE);
+	assert_non_null(db);
 	db_begin(db, DB_WRITE);
-	store = token_store_new(db, 1 << 20);
+	store = token_store_new(db, 16 << 20);
 	for (int i = 0; i < BATCHES; i++)
 		roots[i] = (struct tree_node){ LOT_HEIGHT, { i } };
 	return 0;
@@ -89,14 +94,22 @@ static int64_t pages(void)
 static bool try_payment(struct token_store *chosen, struct rng *rng)
 {
 	Wire__Payment payment = WIRE__PAYMENT__INIT;
-	bool after[BATCHES][LOT_SIZE], expected = true;
+	static bool after[BATCHES][LOT_SIZE];
+	bool expected = true;
 
 	memcpy(after, spent, sizeof(spent));
 	for (size_t runs = 1 + rng_below(rng, 3); payment.n_runs < runs;) {
-		uint32_t count = 1 + rng_below(rng, 250),
+		uint32_t count = 1 + rng_below(rng, 200),
 			 first = rng_below(rng, LOT_SIZE - count + 1);
 		uint64_t batch = rng_below(rng, BATCHES);
 
+		/* Most are cut to fit a gap, or the batches would jam half full. */
+		if (rng_below(rng, 8)) {
+			while (after[batch][first] && first + count < LOT_SIZE)
+				first++;
+			for (uint32_t i = 1; i < count; i++)
+				count = after[batch][first + i] ? i : count;
+		}
 		add_run(&payment, batch, first, count);
 		for (uint32_t i = first; i < first + count; i++) {
 			expected &= !after[batch][i];
@@ -109,31 +122,93 @@ static bool try_payment(struct token_store *chosen, struct rng *rng)
 	return expected;
 }
 
-static void tokens_are_spent_once_through_eviction_compaction_and_two_caches(void **state)
+static void add_all_batches(void)
 {
-	/* The second cache has room for one batch. */
-	struct token_store *stores[] = { store, token_store_new(db, 70000) };
-	size_t taken = 0, compacted = 0;
-	struct rng rng;
-
-	rng_seed(&rng, 3, 0);
 	for (int i = 0; i < BATCHES; i++) {
 		tree_digests(SPAN(roots[i]), digests);
 		add_digests(i);
 	}
 	assert_int_equal(pages(), BATCHES * (LOT_SIZE / SHELF_PAGE_DIGESTS + 1));
-	for (int round = 0; round < 300; round++) {
-		struct token_store *chosen = stores[rng_below(&rng, 2)];
+}
 
-		token_store_distrust(chosen);
-		for (int i = 0; i < 10; i++)
-			taken += try_payment(chosen, &rng);
-		token_store_flush(chosen);
-		compacted += token_store_compact(chosen, 0);
+static int64_t notes(void)
+{
+	return db_scalar(db, "SELECT COUNT(*) FROM spend_notes");
+}
+
+static void expect_stored_counts(void)
+{
+	for (int batch = 0; batch < BATCHES; batch++) {
+		struct marks marks;
+		int unspent = 0;
+
+		for (int i = 0; i < LOT_SIZE; i++)
+			unspent += !spent[batch][i];
+		assert_true(marks_load(db, &test_arena, batch, &marks));
+		assert_int_equal(marks.remaining, unspent);
 	}
+}
+
+static void tokens_are_spent_once_through_eviction_notes_compaction_and_two_caches(void **state)
+{
+	/* The second cache has room for one batch. */
+	struct token_store *stores[] = { store, token_store_new(db, 100000) };
+	size_t taken = 0, compacted = 0, most_notes = 0;
+	struct rng rng;
+
+	rng_seed(&rng, 3, 0);
+	add_all_batches();
+	for (int round = 0; round < 80; round++) {
+		bool small = !rng_below(&rng, 8);
+
+		token_store_distrust(stores[small]);
+		for (int i = 0; i < (small ? 10 : 30); i++)
+			taken += try_payment(stores[small], &rng);
+		token_store_flush(stores[small]);
+		most_notes = MAX(most_notes, (size_t)notes());
+		compacted += token_store_compact(stores[small], 0);
+		if (round % 10 == 9)
+			marks_settle(db);
+		expect_stored_counts();
+	}
+	assert_in_range(taken, 1000, 2000);
+	assert_in_range(compacted, BATCHES, SIZE_MAX);
+	assert_in_range(most_notes, 3 * BATCHES, SIZE_MAX);
+	for (int second = 0; second < 10; second++)
+		marks_settle(db);
+	assert_int_equal(notes() + db_scalar(db, "SELECT COUNT(*) FROM spend_chains"), 0);
+	expect_stored_counts();
 	assert_int_equal(db_commit(db), 0);
-	assert_true(taken > 100 && compacted >= BATCHES);
 	token_store_free(stores[1]);
+}
+
+static void spend_from_each(int batches, uint32_t first)
+{
+	for (int batch = 0; batch < batches; batch++) {
+		Wire__Payment payment = WIRE__PAYMENT__INIT;
+
+		add_run(&payment, batch, first, 10);
+		assert_true(token_store_spend(store, &payment));
+	}
+	token_store_flush(store);
+}
+
+static void only_a_busy_bank_keeps_notes_and_a_lost_one_is_noticed(void **state)
+{
+	add_all_batches();
+	spend_from_each(3, 0);
+	assert_int_equal(notes(), 0);
+	spend_from_each(BATCHES, 10);
+	spend_from_each(BATCHES, 20);
+	assert_int_equal(notes(), 2 * BATCHES);
+	token_store_forget(store);
+	assert_false(spend(19, 1));
+	assert_false(db_failed(db));
+
+	db_run(db, "DELETE FROM spend_notes WHERE previous = 0");
+	marks_settle(db);
+	assert_int_equal(db_commit(db), -1);
+	assert_contains(error_text(), "spent marks of batch");
 }
 
 static void a_token_that_only_begins_like_a_stored_one_is_refused(void **state)
@@ -210,7 +285,8 @@ static void a_sketch_finds_each_digest_even_in_a_crowded_bucket(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		WITH_STORE(tokens_are_spent_once_through_eviction_compaction_and_two_caches),
+		WITH_STORE(tokens_are_spent_once_through_eviction_notes_compaction_and_two_caches),
+		WITH_STORE(only_a_busy_bank_keeps_notes_and_a_lost_one_is_noticed),
 		WITH_STORE(a_token_that_only_begins_like_a_stored_one_is_refused),
 		WITH_STORE(a_spent_token_cannot_pass_for_its_twin_after_compaction),
 		WITH_STORE(a_lost_page_fails_the_transaction),
