@@ -30,9 +30,10 @@ static span read_page(struct db *db, uint64_t batch, size_t position)
 
 static bool fill(span room, span stored)
 {
-	if (stored.len == room.len)
-		memcpy(room.data, stored.data, room.len);
-	return stored.len == room.len;
+	if (!stored.data || stored.len != room.len)
+		return false;
+	memcpy(room.data, stored.data, room.len);
+	return true;
 }
 
 void shelf_put(struct db *db, uint64_t batch, const struct digest *digests, size_t count,
@@ -67,7 +68,7 @@ bool shelf_has_at(struct db *db, uint64_t batch, uint32_t position, const struct
 	span page = read_page(db, batch, position);
 	size_t at = position % SHELF_PAGE_DIGESTS * sizeof(*digest);
 
-	if (at + sizeof(*digest) <= page.len)
+	if (page.data && at + sizeof(*digest) <= page.len)
 		return !memcmp(page.data + at, digest, sizeof(*digest));
 	db_fail(db, "the digests of batch %" PRIu64 " are damaged", batch);
 	return false;
