@@ -33,8 +33,7 @@ static void use_identity(SSL_CTX *context, const struct signer *identity)
 		    ASN1_INTEGER_set(X509_get_serialNumber(certificate), 1) &&
 		    ASN1_TIME_set_string(X509_getm_notBefore(certificate), "700101000000Z") &&
 		    ASN1_TIME_set_string(X509_getm_notAfter(certificate), "99991231235959Z") &&
-		    X509_set_pubkey(certificate, key) &&
-		    X509_sign(certificate, key, NULL) &&
+		    X509_set_pubkey(certificate, key) && X509_sign(certificate, key, NULL) &&
 		    SSL_CTX_use_certificate(context, certificate) &&
 		    SSL_CTX_use_PrivateKey(context, key));
 	X509_free(certificate);
