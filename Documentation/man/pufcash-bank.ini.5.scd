@@ -36,7 +36,10 @@ An address is _host_:_port_, with an IPv6 host in brackets.
 	An idle bank commits at once. The default is 20.
 
 *cache_mb* = _number_
-	Memory for unspent tokens, at least 16. The default is 256.
+	The most memory for unspent tokens, at least 16. A million take 6 MB,
+	or 17 MB if they came in batches of 2,048 or fewer. A deposit from a
+	batch that does not fit reads all of that batch. The default is 704.
+	The bank needs up to 250 MB besides.
 
 # [limits]
 

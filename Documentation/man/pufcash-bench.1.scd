@@ -51,7 +51,7 @@ logged in to the bank and the TTPs. Byte counts leave out TCP/IP headers.
 	How many are enrolled. The default is 1000.
 
 *--at-once* _n_
-	How many of them are paying at any moment. The default is 768.
+	How many of them are paying at any moment. The default is 640.
 
 *--generators* _n_
 	The processes that play the wallets. The default is 2.

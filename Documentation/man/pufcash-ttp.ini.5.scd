@@ -32,7 +32,7 @@ speed.
 
 *users* = _number_
 	Close a batch once it holds this many users, up to 8192. The default is
-	256.
+	128.
 
 *wait_ms* = _number_
 	Otherwise, close it this long after a request arrives, up to 2000. A

@@ -211,6 +211,23 @@ static void only_a_busy_bank_keeps_notes_and_a_lost_one_is_noticed(void **state)
 	assert_contains(error_text(), "spent marks of batch");
 }
 
+/* They are gone within seconds, so no release's fixture holds any. */
+static void notes_as_released_are_read(void **state)
+{
+	static const uint8_t first[] = { 0x01, 0x00, 0x00, 0x02, 0x01, 0x00 },
+			     second[] = { 0x03, 0x00, 0x01 };
+	struct marks marks = { 70000, 70000, arena_span(&test_arena, marks_size(70000)) };
+
+	marks_create(db, 5, &marks);
+	db_run(db, "INSERT INTO spend_notes VALUES (3, 0, ?1), (9, 3, ?2)", DB_BLOB(SPAN(first)),
+	       DB_BLOB(SPAN(second)));
+	db_run(db, "INSERT INTO spend_chains VALUES (5, 3, 9, 69997)");
+	assert_true(marks_load(db, &test_arena, 5, &marks));
+	assert_int_equal(marks.spent.data[0], 1 << 1);
+	assert_int_equal(marks.spent.data[256 / 8], 1 << 2);
+	assert_int_equal(marks.spent.data[65536 / 8], 1 << 3);
+}
+
 static void a_token_that_only_begins_like_a_stored_one_is_refused(void **state)
 {
 	tree_digests(SPAN(roots[0]), digests);
@@ -287,6 +304,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		WITH_STORE(tokens_are_spent_once_through_eviction_notes_compaction_and_two_caches),
 		WITH_STORE(only_a_busy_bank_keeps_notes_and_a_lost_one_is_noticed),
+		WITH_STORE(notes_as_released_are_read),
 		WITH_STORE(a_token_that_only_begins_like_a_stored_one_is_refused),
 		WITH_STORE(a_spent_token_cannot_pass_for_its_twin_after_compaction),
 		WITH_STORE(a_lost_page_fails_the_transaction),

@@ -10,6 +10,7 @@
 #include "common/db.h"
 #include "common/memory.h"
 
+/* Little-endian, and part of the stored format. */
 #define MARKS_POSITION_SIZE 3
 
 struct marks {

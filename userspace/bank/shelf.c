@@ -6,6 +6,7 @@
 
 #include "common/protocol.h"
 
+/* Part of the stored format. */
 #define PAGE_ID_BITS 8
 
 _Static_assert(MAX_BATCH_TOKENS <= SHELF_PAGE_DIGESTS << PAGE_ID_BITS, "page ids would overlap");
