@@ -39,7 +39,7 @@ An address is _host_:_port_, with an IPv6 host in brackets.
 	The most memory for unspent tokens, at least 16. A million take 6 MB,
 	or 17 MB if they came in batches of 2,048 or fewer. A deposit from a
 	batch that does not fit reads all of that batch. The default is 704.
-	The bank needs up to 250 MB besides.
+	With a thousand clients, the bank needs about 250 MB besides.
 
 # [limits]
 

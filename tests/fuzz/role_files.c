@@ -133,7 +133,7 @@ void role_files_key(span input)
 		armor_encode(&arena, keys[which].kind, SPAN_AT(input.data + 1, input.len - 1));
 	fuzz_file(SPAN_TEXT(text));
 	if (which == 0)
-		bank_close(bank_open("linked", "bank/" BANK_SETTINGS_FILE));
+		bank_close(bank_open("linked", "bank/" BANK_SETTINGS_FILE, 0));
 	else if (which == 1)
 		operator_load(&arena, "linked", &node, &signer);
 	else

@@ -21,7 +21,7 @@ static int set_up(void **state)
 	issued = redeemed = 0;
 	alice = client_new("alice", "100");
 	bob = client_new("bob", NULL);
-	bank = bank_open("bank", NULL);
+	bank = bank_open("bank", NULL, 0);
 	ttp = ttp_open("ttp1", NULL);
 	return !bank || !ttp;
 }

@@ -195,9 +195,9 @@ struct bank *bank_open_on(const char *directory, const char *settings_path, cons
 	return NULL;
 }
 
-struct bank *bank_open(const char *directory, const char *settings_path)
+struct bank *bank_open(const char *directory, const char *settings_path, unsigned int flags)
 {
-	struct bank *bank = bank_open_on(directory, settings_path, NULL, 0);
+	struct bank *bank = bank_open_on(directory, settings_path, NULL, flags);
 
 	if (bank && !bank_transact(bank, DB_READ, nothing, NULL))
 		return bank;

@@ -52,7 +52,7 @@ struct bank {
 };
 
 /* @settings_path may be NULL. */
-struct bank *bank_open(const char *directory, const char *settings_path);
+struct bank *bank_open(const char *directory, const char *settings_path, unsigned int flags);
 /* The same key and settings on @database, which may be empty. NULL is the settings' own. */
 struct bank *bank_open_on(const char *directory, const char *settings_path, const char *database,
 			  unsigned int flags);

@@ -49,7 +49,7 @@ static int publish(struct watched *watched)
 
 static int serve(char **arguments)
 {
-	struct bank *bank = bank_open(directory, settings_path);
+	struct bank *bank = bank_open(directory, settings_path, DB_LARGE_CACHE);
 	struct event_base *base = bank ? service_open(directory) : NULL;
 	struct teller *teller = base ? teller_open(base, bank) : NULL;
 	struct watched watched = { bank, teller };

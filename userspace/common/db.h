@@ -33,6 +33,7 @@ enum db_open_flags {
 	DB_CREATE = 1,
 	DB_BULK = 2, /* a large, busy store without secrets: big caches, and deletes do not erase */
 	DB_SHARED = 4, /* other processes may have it open too */
+	DB_LARGE_CACHE = 8, /* 128 MiB, for a process that reads the same indexes all day */
 };
 
 /* The file has mode 0600, and a commit is on disk when it returns. */

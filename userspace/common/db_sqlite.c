@@ -9,9 +9,9 @@
 #include "common/memory.h"
 
 #define LOCK_WAIT_MS 20000
-#define BULK_SETTINGS                                           \
-	"PRAGMA page_size = 8192; PRAGMA cache_size = -131072;" \
-	"PRAGMA secure_delete = OFF"
+#define BULK_SETTINGS \
+	"PRAGMA page_size = 8192; PRAGMA cache_size = -16384; PRAGMA secure_delete = OFF"
+#define LARGE_CACHE "PRAGMA cache_size = -131072"
 #define SHARED_LOG_PAGES 16384
 
 struct sqlite_db {
@@ -218,6 +218,8 @@ struct db *db_open_sqlite(const char *path, unsigned int flags)
 				       SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL))) {
 		sqlite3_busy_timeout(sqlite->handle, LOCK_WAIT_MS);
 		run_script(db, flags & DB_BULK ? BULK_SETTINGS : "PRAGMA secure_delete = ON");
+		if (flags & DB_LARGE_CACHE)
+			run_script(db, LARGE_CACHE);
 		start_log(sqlite, flags & DB_SHARED);
 	}
 	if (!db->failed)

@@ -142,7 +142,7 @@ static int back_up(struct copy *copy, const char *path)
 
 	if (file_exists(path))
 		return fail("%s exists already; name a new file", path);
-	copy->from = bank_open(admin_options.directory, admin_options.settings_path);
+	copy->from = bank_open(admin_options.directory, admin_options.settings_path, 0);
 
 	int fd = copy->from ? make_scratch(copy, folder) : -1;
 	if (fd < 0)
@@ -253,7 +253,7 @@ static int migrate(struct copy *copy, const char *database)
 
 	if (refuse_while_serving())
 		return -1;
-	copy->from = bank_open(admin_options.directory, admin_options.settings_path);
+	copy->from = bank_open(admin_options.directory, admin_options.settings_path, 0);
 
 	const char *settings =
 		copy->from ? bank_settings_with_database(&copy->arena, path, database) : NULL;

@@ -23,7 +23,7 @@ static int run_task(struct bank *bank, void *context)
 
 int admin_run(enum db_access access, int (*work)(struct job *job), char **arguments)
 {
-	struct bank *bank = bank_open(admin_options.directory, admin_options.settings_path);
+	struct bank *bank = bank_open(admin_options.directory, admin_options.settings_path, 0);
 	char *text = NULL;
 	size_t size;
 
