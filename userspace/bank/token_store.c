@@ -1,43 +1,18 @@
 // SPDX-License-Identifier: MIT
+/* Keeps batches in memory and in the database. */
 #include "bank/token_store.h"
 
 #include <inttypes.h>
-#include <sys/queue.h>
 
-#include "bank/marks.h"
+#include "bank/cached_batch.h"
 #include "bank/shelf.h"
-#include "bank/sketch.h"
 #include "common/clock.h"
-#include "common/tree.h"
 
-#define BUCKETS 4093
 /* Charged to every cached batch, which also bounds how many tiny ones there are. */
 #define ENTRY_OVERHEAD 8192
 #define COMPACT_AT_ONCE 16
 /* Fewer in a commit get no notes, so a quiet bank does not record the order of its deposits. */
 #define MANY_BATCHES 16
-
-struct cached_batch {
-	uint64_t id;
-	/* One or the other. */
-	struct sketch *sketch;
-	struct digest *digests;
-	struct marks marks;
-	span note; /* of all that made it dirty, or NO_SPAN if the bitmap is to be written */
-	uint64_t epoch; /* in which the bitmap was last known to be current */
-	int64_t used_ms;
-	bool dirty;
-	LIST_ENTRY(cached_batch) in_bucket, in_dirty;
-	TAILQ_ENTRY(cached_batch) by_use;
-};
-
-struct token_store {
-	struct db *db;
-	uint64_t capacity, size, epoch;
-	LIST_HEAD(, cached_batch) buckets[BUCKETS], dirty;
-	TAILQ_HEAD(, cached_batch) by_use; /* least recent first */
-	struct digest *scratch; /* MAX_BATCH_TOKENS */
-};
 
 static uint64_t footprint(const struct cached_batch *batch)
 {
@@ -145,8 +120,7 @@ static struct cached_batch *load(struct token_store *store, uint64_t id, struct 
 	return batch;
 }
 
-/* NULL if the batch has no tokens. Valid until the next get(). Overwrites the scratch. */
-static struct cached_batch *get(struct token_store *store, uint64_t id)
+struct cached_batch *cached_batch_get(struct token_store *store, uint64_t id)
 {
 	struct cached_batch *batch = find_cached(store, id);
 
@@ -219,8 +193,8 @@ static void mark_dirty(struct token_store *store, struct cached_batch *batch)
 	batch->dirty = true;
 }
 
-static void note_spent(struct token_store *store, struct cached_batch *batch,
-		       const uint32_t *positions, size_t count)
+void cached_batch_note_spent(struct token_store *store, struct cached_batch *batch,
+			     const uint32_t *positions, size_t count)
 {
 	size_t room = batch->marks.spent.len / 2;
 
@@ -233,97 +207,14 @@ static void note_spent(struct token_store *store, struct cached_batch *batch,
 	mark_dirty(store, batch);
 }
 
-static void unspend(struct token_store *store, struct cached_batch *batch,
-		    const uint32_t *positions, size_t count)
+void cached_batch_unspend(struct token_store *store, struct cached_batch *batch,
+			  const uint32_t *positions, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
 		batch->marks.spent.data[positions[i] / 8] &= ~(1U << positions[i] % 8);
 	batch->marks.remaining += count;
 	drop_note(batch);
 	mark_dirty(store, batch);
-}
-
-/* A false node would need ten or more leaves to pass the sketch, but a false token only one. */
-static bool singles_are_on_shelf(struct token_store *store, const struct cached_batch *batch,
-				 span nodes)
-{
-	for (size_t at = 0; at < nodes.len; at += sizeof(struct tree_node)) {
-		span node = SPAN_AT(nodes.data + at, sizeof(struct tree_node));
-		struct digest digest;
-		uint32_t position;
-
-		if (tree_count(node) > 1)
-			continue;
-		tree_digests(node, &digest);
-		if (!sketch_find(batch->sketch, &digest, 1, &position) ||
-		    !shelf_has_at(store->db, batch->id, position, &digest))
-			return false;
-	}
-	return true;
-}
-
-static bool locate(struct token_store *store, const struct cached_batch *batch, span nodes,
-		   size_t count, uint32_t *positions)
-{
-	tree_digests(nodes, store->scratch);
-	if (!batch->sketch)
-		return digests_find(batch->digests, batch->marks.stored, store->scratch, count,
-				    positions);
-	return sketch_find(batch->sketch, store->scratch, count, positions) &&
-	       singles_are_on_shelf(store, batch, nodes);
-}
-
-/* A token that is named twice is found spent the second time. */
-static bool spend_run(struct token_store *store, const Wire__TokenRun *run, size_t count,
-		      uint32_t *positions)
-{
-	struct cached_batch *batch = get(store, run->batch);
-	size_t done = 0;
-
-	if (!batch || (int64_t)count > batch->marks.remaining ||
-	    !locate(store, batch, run->nodes, count, positions))
-		return false;
-	for (; done < count; done++) {
-		uint8_t *byte = &batch->marks.spent.data[positions[done] / 8],
-			bit = 1U << positions[done] % 8;
-
-		if (*byte & bit)
-			break;
-		*byte |= bit;
-	}
-	batch->marks.remaining -= done;
-	if (done < count)
-		unspend(store, batch, positions, done);
-	else
-		note_spent(store, batch, positions, count);
-	return done == count;
-}
-
-bool token_store_spend(struct token_store *store, const Wire__Payment *payment)
-{
-	uint32_t *positions = alloc_resize(NULL, payment->amount, sizeof(*positions)),
-		 *end = positions;
-	size_t runs = 0;
-
-	for (; runs < payment->n_runs; runs++) {
-		size_t count = tree_count(payment->runs[runs]->nodes);
-
-		if (!spend_run(store, payment->runs[runs], count, end))
-			break;
-		end += count;
-	}
-
-	bool whole = runs == payment->n_runs;
-	while (!whole && runs--) {
-		struct cached_batch *batch = get(store, payment->runs[runs]->batch);
-		size_t count = tree_count(payment->runs[runs]->nodes);
-
-		end -= count;
-		if (batch)
-			unspend(store, batch, end, count);
-	}
-	free(positions);
-	return whole;
 }
 
 static void erase(struct token_store *store, struct cached_batch *batch)
@@ -361,7 +252,7 @@ void token_store_flush(struct token_store *store)
 
 static void compact(struct token_store *store, uint64_t id)
 {
-	struct cached_batch *batch = get(store, id);
+	struct cached_batch *batch = cached_batch_get(store, id);
 	size_t kept = 0;
 	bool paged;
 
