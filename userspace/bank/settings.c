@@ -44,8 +44,8 @@ int bank_settings_load(struct bank_settings *settings, struct arena *arena, cons
 
 static bool sets_database(const char *line)
 {
-	line += strspn(line, " \t\xc2\xa0");
-	return strcspn(line, " \t\xc2=:") == strlen("database") &&
+	line += strspn(line, " \t\v\f\xc2\xa0");
+	return strcspn(line, " \t\v\f\xc2=:") == strlen("database") &&
 	       !strncasecmp(line, "database", strlen("database"));
 }
 
