@@ -9,12 +9,13 @@
 /* Stands at the address of one of Bob's requests, and keeps what it is sent. */
 static struct server *impostor;
 static struct signer identity;
-static struct call *delivery;
+static Wire__Request__BodyCase awaited;
+static struct call *kept_call;
 
 static void serve(void *context, struct call *call)
 {
-	if (call->request->body_case == WIRE__REQUEST__BODY_DELIVERY) {
-		delivery = call;
+	if (call->request->body_case == awaited) {
+		kept_call = call;
 		return;
 	}
 	CALL_ANSWER(call, INQUIRY, inquiry, empty);
@@ -29,8 +30,15 @@ static int set_up(void **state)
 	return 0;
 }
 
-/* Returns with the payment in the file "kept", and Alice waiting for the answer. */
-static void start_paying_impostor(const char *amount)
+static void await_call(Wire__Request__BodyCase kind)
+{
+	awaited = kind;
+	event_base_loopexit(test_loop(), &(struct timeval){ 120 });
+	for (kept_call = NULL; !kept_call; assert_false(event_base_got_exit(test_loop())))
+		event_base_loop(test_loop(), EVLOOP_ONCE);
+}
+
+static void send_alice_to_impostor(const char *amount)
 {
 	Wallet__PaymentRequest *request = make_request("bob", amount);
 
@@ -41,16 +49,20 @@ static void start_paying_impostor(const char *amount)
 	armor_save("diverted", NULL, REQUEST_KIND, request);
 	run_ok("rm -f said; (" ALICE
 	       "pay diverted >saying 2>&1; mv saying said) >/dev/null 2>&1 &");
-	event_base_loopexit(test_loop(), &(struct timeval){ 120 });
-	for (delivery = NULL; !delivery; assert_false(event_base_got_exit(test_loop())))
-		event_base_loop(test_loop(), EVLOOP_ONCE);
-	armor_save("kept", NULL, PAYMENT_KIND, delivery->request->delivery);
+}
+
+/* Returns with the payment in the file "kept", and Alice waiting for the answer. */
+static void start_paying_impostor(const char *amount)
+{
+	send_alice_to_impostor(amount);
+	await_call(WIRE__REQUEST__BODY_DELIVERY);
+	armor_save("kept", NULL, PAYMENT_KIND, kept_call->request->delivery);
 }
 
 static const char *answer_and_vanish(Wire__Code code)
 {
-	call_refuse(delivery, code, "no");
-	call_finish(delivery);
+	call_refuse(kept_call, code, "no");
+	call_finish(kept_call);
 	server_close(impostor);
 	run_until_ok("test -e said");
 	return run_ok("cat said");
@@ -155,6 +167,20 @@ static void pay_at_once(void)
 	assert_int_equal(account_balance("bob"), bob + 11500);
 }
 
+static void a_request_paid_during_the_inquiry_is_not_called_unpaid(void **state)
+{
+	int64_t before = held("alice", "n2");
+
+	send_alice_to_impostor("2");
+	await_call(WIRE__REQUEST__BODY_INQUIRY);
+	run_ok(ALICE "pay diverted -o handed && " BOB "receive handed && " ALICE "sync");
+
+	const char *said = answer_and_vanish(WIRE__CODE__NOT_ALLOWED);
+	assert_null(strstr(said, "Nothing was paid"));
+	assert_contains(said, "$2.00");
+	assert_int_equal(held("alice", "n2"), before - 200);
+}
+
 static void processes_that_share_a_wallet_pick_no_token_twice(void **state)
 {
 	pay_at_once();
@@ -178,6 +204,7 @@ int main(void)
 		cmocka_unit_test(paying_and_receiving_again_count_once),
 		cmocka_unit_test(a_cancelled_payment_is_worthless_and_is_named_among_good_ones),
 		cmocka_unit_test(a_refund_is_a_payment_back_and_the_wallet_says_what_it_reveals),
+		cmocka_unit_test(a_request_paid_during_the_inquiry_is_not_called_unpaid),
 		cmocka_unit_test(processes_that_share_a_wallet_pick_no_token_twice),
 	};
 

@@ -34,7 +34,8 @@ static int dial(struct job *job, struct paying *paying)
 
 static void on_inquiry(struct job *job, const Wire__Reply *reply, void *context)
 {
-	if (reply->code)
+	/* Another job may have paid this request while the answer was on its way. */
+	if (reply->code && !paying_find(job, ((struct paying *)context)->request))
 		job_fail(job, "%s. Nothing was paid%s", reply->reason,
 			 code_is_temporary(reply->code) ?
 				 "; try again, or hand the payment over with -o FILE or --qr" :
@@ -58,7 +59,7 @@ static int inquire(struct job *job, void *context)
 	if (!paying_find(job, paying->request))
 		job_ask(job, paying->payee, REQUEST(INQUIRY, inquiry, &inquiry),
 			WIRE__REPLY__BODY_INQUIRY, job->wallet->settings.payee_timeout_ms,
-			on_inquiry, NULL);
+			on_inquiry, paying);
 	return 0;
 }
 
