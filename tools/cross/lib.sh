@@ -46,9 +46,18 @@ need_package_index() {
 	cached "apt/$1" fetch_package_index "$1"
 }
 
+# need_package ARCH PACKAGE
+need_package() {
+	need_package_index "$1" >&2
+	! private_apt "$1" apt-cache show "$2" >/dev/null 2>&1 || return 0
+	rm -f "$CACHE/apt/$1/.complete"
+	echo "apt knows no $2. Its sources need both bookworm and bookworm-security." >&2
+	return 1
+}
+
 # dependency_of ARCH PACKAGE PATTERN: the direct dependency whose name matches.
 dependency_of() {
-	need_package_index "$1" >&2
+	need_package "$1" "$2" || return
 	private_apt "$1" apt-cache depends "$2" | awk '/Depends: / { print $2 }' | grep -m 1 "$3"
 }
 
