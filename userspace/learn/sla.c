@@ -9,6 +9,8 @@
 #define LARGEST_BOAST 4
 /* Layer 2's pull towards equal fractions, which keeps noise from piling up in the weights. */
 #define EVENING_RATE 0.1f
+/* Far above any that is learned. It keeps a damaged estimate from overflowing a weight. */
+#define LARGEST_WEIGHT 1e6f
 /* Stands in for a probability or delay of zero. */
 #define TINY 1e-6
 /* A TTP that only slowed down is left to ordinary exploration after a wait this long. */
@@ -136,6 +138,7 @@ static void shift_weights(struct sla *sla, uint64_t served)
 		struct sla_ttp *ttp = &sla->ttp[i];
 
 		ttp->weight *= 1 - rate + rate * ttp->speed * ttp->credibility / mean;
+		ttp->weight = ttp->weight < LARGEST_WEIGHT ? ttp->weight : LARGEST_WEIGHT;
 		ttp->weight += EVENING_RATE * (1 - ttp->weight);
 	}
 }

@@ -73,7 +73,7 @@ static bool decode(const struct record *record, struct sla_ttp *ttp)
 		memcpy((char *)ttp + real_offsets[i], &real, sizeof(real));
 	}
 	return ttp->probability <= 1 && ttp->credibility <= 1 && ttp->weight > 0 &&
-	       (!ttp->failing || ttp->backoff);
+	       (!ttp->failing || (ttp->backoff && !ttp->favourite));
 }
 
 size_t sla_save(const struct sla *sla, uint8_t bytes[SLA_MAX_SAVED])
