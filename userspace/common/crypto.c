@@ -83,7 +83,7 @@ static void start_keyed(SHA256_CTX *state, span key, uint8_t pad)
 	WIPE(block);
 }
 
-/* RFC 2104. The libraries' own take three times as long, and a payment needs sixteen. */
+/* RFC 2104. The libraries' own take a microsecond or more, and a payment needs sixteen. */
 void derive_parts(span out, span key, const char *label, const span *parts, size_t count)
 {
 	uint8_t inner[HASH_SIZE];
