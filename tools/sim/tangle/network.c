@@ -62,6 +62,7 @@ void network_init(struct network *network, const struct network_config *config,
 	if (!network->dag)
 		fail("cannot make the DAG: %s", strerror(errno));
 	network->issued = allocate(network->capacity, sizeof(double));
+	network->approved = allocate(network->capacity, sizeof(bool));
 	rng_seed(&network->arrivals, config->seed, 2 * config->run);
 	rng_seed(&network->choices, config->seed, 2 * config->run + 1);
 	network_add(network, NULL, 0);
@@ -72,6 +73,7 @@ void network_release(struct network *network)
 {
 	dag_free(network->dag);
 	free(network->issued);
+	free(network->approved);
 	free(network->lost_tips);
 }
 
@@ -86,12 +88,13 @@ void network_select(struct network *network, struct tip_choice *choice)
 		fail("the ring holds nothing fit to approve; raise --capacity");
 }
 
-void network_count(struct network *network, const struct tip_choice *choice)
+/* Tips are counted as the paper counts them: after each arrival, hidden ones too. */
+static void count_choice(struct network *network, const struct tip_choice *choice)
 {
 	struct network_counts *counts = &network->counts;
 
 	counts->selections++;
-	counts->tips += dag_count(network->dag, DAG_TIP) + network->lost_count;
+	counts->tips += network->unapproved;
 	counts->weighted_picks += choice->weighted_picks;
 	counts->unweighted_picks += choice->unweighted_picks;
 	counts->direct_picks += choice->direct_picks;
@@ -106,8 +109,15 @@ dag_id network_add(struct network *network, const dag_id *parents, unsigned int 
 		.rank = rng_next(&network->choices),
 	};
 	dag_id id = dag_add(network->dag, &transaction, network->now);
+	size_t mask = network->capacity - 1;
 
-	network->issued[id & (network->capacity - 1)] = network->now;
+	for (unsigned int i = 0; i < count; i++) {
+		network->unapproved -= !network->approved[parents[i] & mask];
+		network->approved[parents[i] & mask] = true;
+	}
+	network->unapproved++;
+	network->approved[id & mask] = false;
+	network->issued[id & mask] = network->now;
 	return id;
 }
 
@@ -118,8 +128,8 @@ void network_grow(struct network *network, unsigned int count)
 	while (count--) {
 		network->now = network_next_arrival(network);
 		network_select(network, &choice);
-		network_count(network, &choice);
 		network_add(network, choice.parents, choice.count);
+		count_choice(network, &choice);
 	}
 }
 

@@ -36,6 +36,9 @@ struct network {
 	/* Times of issue: of the ring by slot, and of the tips that have left it. */
 	double *issued, *lost_tips;
 	size_t capacity, lost_count, lost_capacity;
+	/* By slot: a later transaction approves it, visibly or not. */
+	bool *approved;
+	size_t unapproved;
 };
 
 struct network_outcome {
@@ -51,9 +54,8 @@ void network_release(struct network *network);
 
 double network_next_arrival(struct network *network);
 
-/* These act at network->now. network_count() adds an honest choice to the counts. */
+/* These act at network->now. */
 void network_select(struct network *network, struct tip_choice *choice);
-void network_count(struct network *network, const struct tip_choice *choice);
 dag_id network_add(struct network *network, const dag_id *parents, unsigned int count);
 
 /* Issues @count honest transactions. */
