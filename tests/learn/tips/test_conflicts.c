@@ -4,6 +4,9 @@
 #include "fixture.h"
 #include "learn/tips/select.h"
 
+/* How long a rival that came within h needs a lead. */
+#define CLOSE_PATIENCE 30
+
 static dag_id spend(struct dag *dag, uint64_t rank, double now)
 {
 	return dag_add(dag, &(struct dag_transaction){ &(dag_id){ 0 }, 1, .rank = rank }, now);
@@ -22,6 +25,8 @@ static void the_heavier_wins_and_approvers_follow(void **state)
 
 	assert_int_equal(dag_add_rival(dag, first, second), 0);
 	let_pass(dag, &now, 1);
+	assert_true(is(dag, second, DAG_LOSER));
+	let_pass(dag, &now, CLOSE_PATIENCE);
 	assert_true(is(dag, first, DAG_LOSER));
 	assert_false(is(dag, second, DAG_CONFLICTING));
 
@@ -58,27 +63,38 @@ static void a_late_rival_waits_however_heavy(void **state)
 	dag_free(dag);
 }
 
-/* At a rate of 10 the lead that it needs is 50 at first, and 20 after 48 of the 80 delays. */
-static void a_late_rival_needs_a_lead_that_fades(void **state)
+/*
+ * Returns when a rival that is @lateness late and 20 heavier wins. At a rate of 10 the lead that it
+ * needs is 50 at first, so that is after three fifths of the patience.
+ */
+static double time_to_win(double lateness)
 {
 	struct dag *dag = sprout(1024);
-	double now = 0;
+	double now = 0, declared, won;
 	dag_id others = extend(dag, 0, 200, &now, 0.1), payment = spend(dag, 2, now), rival;
 
-	others = extend(dag, others, 5, &now, 0.1);
-	rival = spend(dag, 1, now);
+	others = extend(dag, others, lateness * 10, &now, 0.1);
+	rival = spend(dag, 1, declared = now);
 	assert_int_equal(dag_add_rival(dag, payment, rival), 0);
 	extend(dag, rival, 20, &now, 0.1);
-	others = extend(dag, others, 430, &now, 0.1);
-	assert_true(is(dag, rival, DAG_LOSER));
-	others = extend(dag, others, 60, &now, 0.1);
+	while (is(dag, rival, DAG_LOSER) && now < declared + DAG_LONGEST_PATIENCE)
+		others = extend(dag, others, 1, &now, 0.1);
 	assert_true(is(dag, payment, DAG_LOSER));
+	won = now;
 
 	/* From then on they are equals. */
 	extend(dag, payment, 21, &now, 0.1);
 	extend(dag, others, 20, &now, 0.1);
 	assert_true(is(dag, rival, DAG_LOSER));
 	dag_free(dag);
+	return won - declared;
+}
+
+static void a_second_spend_needs_a_lead_that_fades(void **state)
+{
+	assert_between(time_to_win(0), 17, 19);
+	assert_between(time_to_win(0.5), 17, 19);
+	assert_between(time_to_win(1.5), 45, 51);
 }
 
 /* The two nodes hold the same tangle, but what one calls 1 the other calls 2. */
@@ -127,7 +143,7 @@ static void nodes_that_saw_another_order_come_to_agree(void **state)
 {
 	for (uint64_t seed = 0; seed < 4; seed++) {
 		assert_between(time_to_agree(0.1, seed), 3, 25);
-		assert_between(time_to_agree(0.5, seed), 3, DAG_LONGEST_PATIENCE + 1);
+		assert_between(time_to_agree(0.5, seed), 3, CLOSE_PATIENCE + 1);
 	}
 }
 
@@ -183,7 +199,7 @@ static void one_of_many_rivals_wins(void **state)
 	}
 	assert_int_equal(dag_add_rival(dag, first, last), -EEXIST);
 	assert_int_equal(dag_add_rival(dag, first, last + 1), -ENOENT);
-	dag_advance(dag, 2);
+	dag_advance(dag, CLOSE_PATIENCE + 1);
 	for (dag_id id = first; id <= last; id++)
 		assert_int_equal(is(dag, id, DAG_CONFLICTING), id != last);
 	dag_free(dag);
@@ -194,7 +210,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_heavier_wins_and_approvers_follow),
 		cmocka_unit_test(a_late_rival_waits_however_heavy),
-		cmocka_unit_test(a_late_rival_needs_a_lead_that_fades),
+		cmocka_unit_test(a_second_spend_needs_a_lead_that_fades),
 		cmocka_unit_test(nodes_that_saw_another_order_come_to_agree),
 		cmocka_unit_test(a_verdict_outlives_the_ring),
 		cmocka_unit_test(the_callers_verdict_spreads_and_can_be_undone),

@@ -21,10 +21,10 @@ static const double usual_shares[] = { 0.1, 0.2, 0.3, 0.4, 0.45 };
 
 static struct {
 	int kind;
-	double share, secrecy;
+	double share, secrecy, misled;
 	/* The default outlasts the DAG's longest patience. */
 	unsigned int transactions;
-} options = { .kind = -1, .secrecy = 8, .transactions = 2000 };
+} options = { .kind = -1, .secrecy = 8, .misled = -1, .transactions = 2000 };
 
 static const struct flag flags[] = {
 	{ "attack", "Run one attack", .choice = &options.kind, .choices = kind_names },
@@ -32,6 +32,9 @@ static const struct flag flags[] = {
 	  .real = &options.share, .min = 0.001, .max = 0.9 },
 	{ "secrecy", "Delays for which a parasite chain or burst of spam is withheld",
 	  .real = &options.secrecy, .max = 1e6 },
+	{ "misled",
+	  "Share of issuers that get the later of two close spends first; 0.5 if splitting, else 0",
+	  .real = &options.misled, .max = 1 },
 	{ "transactions", "Honest transactions in a run", .count = &options.transactions, .min = 2,
 	  .max = 1e6 },
 	TANGLE_FLAGS,
@@ -129,6 +132,13 @@ static void run_kind(struct results *results, struct table *details, const struc
 	struct table *table = results_table(results, kind_names[kind], kind_titles[kind]);
 	const double *shares = options.share ? &options.share : usual_shares;
 	size_t share_count = options.share ? 1 : ARRAY_SIZE(usual_shares);
+	double usual_misled = kind == ATTACK_SPLITTING ? 0.5 : 0;
+	struct attack attack = {
+		.kind = kind,
+		.secrecy = options.secrecy,
+		.misled = options.misled < 0 ? usual_misled : options.misled,
+		.transactions = options.transactions,
+	};
 
 	table_column(table, "share", "Attacker's share", UNIT_SHARE);
 	for (size_t i = 0; i < lineup->count; i++)
@@ -137,8 +147,7 @@ static void run_kind(struct results *results, struct table *details, const struc
 	progress_begin(kind_names[kind],
 		       (uint64_t)share_count * lineup->count * tangle_settings.runs);
 	for (size_t row = 0; row < share_count; row++) {
-		struct attack attack = { kind, shares[row], options.secrecy, options.transactions };
-
+		attack.share = shares[row];
 		table_number(table, attack.share);
 		for (size_t i = 0; i < lineup->count; i++) {
 			struct defence defence = defend(&attack, &lineup->players[i], seed);
@@ -172,8 +181,8 @@ static void run(struct results *results, uint64_t seed)
 		     "The paper ran no attack. Here the set M is live, and no issuer approves "
 		     "both spends. A guarded policy also refuses the spend that is losing. "
 		     "mcmc-deep walks from the genesis. A chain has a single tip, so urts seldom "
-		     "meets it. Of two spends that appear together neither is first, and the "
-		     "attacker chooses the winner: try --secrecy 0.");
+		     "meets it. An attacker who also decides which spend each issuer gets first "
+		     "can choose the winner: try --secrecy 0 --misled 0.5.");
 }
 
 const struct command attack_command = {

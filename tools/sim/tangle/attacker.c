@@ -127,7 +127,7 @@ static void spend(struct battle *battle, enum side side)
 		add(battle, battle->fork.parents, battle->fork.count, BY_ATTACKER | 1u << side);
 	branches[side].honest = battle->fork.parents[0];
 	if (side == RIVAL)
-		dag_add_rival(battle->network.dag, branches[PAYMENT].root, branches[RIVAL].root);
+		network_add_rival(&battle->network, branches[PAYMENT].root, branches[RIVAL].root);
 }
 
 static enum side lighter_side(const struct battle *battle)
@@ -255,6 +255,9 @@ struct attack_outcome attack_run(const struct attack *attack, const struct playe
 
 	config.capacity =
 		fmin(expected + 8 * sqrt(expected) / (1 - attack->share), DAG_MAX_CAPACITY);
+	/* Only a guarded policy heeds the order of the spends. */
+	if (player->options.guarded || player->policy->repaired)
+		config.misled = attack->misled;
 	network_init(&battle.network, &config, selector);
 	rng_seed(&battle.rng, seed, ATTACKER_RUNS + run);
 	battle.marks = allocate(battle.network.capacity, sizeof(*battle.marks));

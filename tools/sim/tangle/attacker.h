@@ -25,6 +25,8 @@ struct attack {
 	double share;
 	/* How long a parasite chain or a burst of spam is withheld. */
 	double secrecy;
+	/* The share of honest issuers that get the rival first, if it comes within h. */
+	double misled;
 	/* Honest ones, in the whole run. */
 	unsigned int transactions;
 };

@@ -57,9 +57,13 @@ void network_init(struct network *network, const struct network_config *config,
 		.dag = dag_new(&dag_config),
 		.selector = selector,
 		.lambda = config->lambda,
+		.misled = config->misled,
 		.capacity = dag_config.capacity,
 	};
-	if (!network->dag)
+	dag_config.retire = NULL;
+	if (network->misled)
+		network->misled_dag = dag_new(&dag_config);
+	if (!network->dag || (network->misled && !network->misled_dag))
 		fail("cannot make the DAG: %s", strerror(errno));
 	network->issued = allocate(network->capacity, sizeof(double));
 	network->approved = allocate(network->capacity, sizeof(bool));
@@ -72,6 +76,7 @@ void network_init(struct network *network, const struct network_config *config,
 void network_release(struct network *network)
 {
 	dag_free(network->dag);
+	dag_free(network->misled_dag);
 	free(network->issued);
 	free(network->approved);
 	free(network->lost_tips);
@@ -84,7 +89,10 @@ double network_next_arrival(struct network *network)
 
 void network_select(struct network *network, struct tip_choice *choice)
 {
-	if (tip_select(network->selector, network->dag, network->now, &network->choices, choice))
+	bool misled = network->misled && rng_chance(&network->choices, network->misled);
+	struct dag *dag = misled ? network->misled_dag : network->dag;
+
+	if (tip_select(network->selector, dag, network->now, &network->choices, choice))
 		fail("the ring holds nothing fit to approve; raise --capacity");
 }
 
@@ -111,6 +119,8 @@ dag_id network_add(struct network *network, const dag_id *parents, unsigned int 
 	dag_id id = dag_add(network->dag, &transaction, network->now);
 	size_t mask = network->capacity - 1;
 
+	if (network->misled)
+		dag_add(network->misled_dag, &transaction, network->now);
 	for (unsigned int i = 0; i < count; i++) {
 		network->unapproved -= !network->approved[parents[i] & mask];
 		network->approved[parents[i] & mask] = true;
@@ -119,6 +129,17 @@ dag_id network_add(struct network *network, const dag_id *parents, unsigned int 
 	network->approved[id & mask] = false;
 	network->issued[id & mask] = network->now;
 	return id;
+}
+
+void network_add_rival(struct network *network, dag_id first, dag_id second)
+{
+	size_t mask = network->capacity - 1;
+	bool overtakes = network->issued[second & mask] - network->issued[first & mask] < 1;
+
+	dag_add_rival(network->dag, first, second);
+	if (network->misled)
+		dag_add_rival(network->misled_dag, overtakes ? second : first,
+			      overtakes ? first : second);
 }
 
 void network_grow(struct network *network, unsigned int count)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* One simulated tangle: Poisson arrivals, a delay h of 1, and one view shared by all issuers. */
+/* One simulated tangle: Poisson arrivals, a delay h of 1, and the same transactions seen by all. */
 #ifndef SIM_TANGLE_NETWORK_H
 #define SIM_TANGLE_NETWORK_H
 
@@ -16,6 +16,8 @@ struct network_config {
 	unsigned int capacity;
 	unsigned int picks;
 	bool suspect_bursts;
+	/* The share of issuers that get two rivals in the other order, if they come within h. */
+	double misled;
 	uint64_t seed, run;
 };
 
@@ -26,11 +28,12 @@ struct network_counts {
 };
 
 struct network {
-	struct dag *dag;
+	/* The second is what the misled issuers hold, if there are any. */
+	struct dag *dag, *misled_dag;
 	struct tip_selector *selector;
 	/* Apart, so that every policy meets the same arrivals. */
 	struct rng arrivals, choices;
-	double lambda, now;
+	double lambda, misled, now;
 	struct network_counts counts;
 
 	/* Times of issue: of the ring by slot, and of the tips that have left it. */
@@ -57,6 +60,9 @@ double network_next_arrival(struct network *network);
 /* These act at network->now. */
 void network_select(struct network *network, struct tip_choice *choice);
 dag_id network_add(struct network *network, const dag_id *parents, unsigned int count);
+
+/* Declares a conflict between two transactions in the ring. */
+void network_add_rival(struct network *network, dag_id first, dag_id second);
 
 /* Issues @count honest transactions. */
 void network_grow(struct network *network, unsigned int count);

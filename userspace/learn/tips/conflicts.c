@@ -9,8 +9,8 @@
  */
 #define JUDGING_INTERVAL (1.0 / 16)
 #define PATIENCE_PER_DELAY 8
-/* Nodes often see closer rivals in different orders, and then a full handicap only parts them. */
-#define CLEAR_LATENESS 0.5
+/* Rivals within h of each other reach nodes in different orders, and patience keeps those apart. */
+#define CLOSE_PATIENCE 30
 /* Private to judge_all(): this rival has been seen in the current round. */
 #define JUDGED (1u << 31)
 
@@ -38,9 +38,10 @@ void conflicts_inherit(struct dag *dag, dag_id id, const dag_id *parents, unsign
  */
 static double handicap(const struct dag *dag, uint32_t slot, double time)
 {
-	double doubt = (dag->rivalries[slot].doubted_until - time) / DAG_LONGEST_PATIENCE;
+	const struct rivalry *rivalry = &dag->rivalries[slot];
+	double left = rivalry->declared + rivalry->doubt - time;
 
-	return doubt > 0 ? doubt * ring_rate(dag) * DAG_WINDOW_YOUNG / 2 : 0;
+	return left > 0 ? left / rivalry->doubt * ring_rate(dag) * DAG_WINDOW_YOUNG / 2 : 0;
 }
 
 static bool beats(const struct dag *dag, uint32_t slot, uint32_t other, double time)
@@ -62,8 +63,8 @@ static uint32_t find_winner(struct dag *dag, uint32_t first, double time)
 		const struct rivalry *rivalry = &dag->rivalries[slot];
 
 		/* Time alone may change the verdict. */
-		dag->verdicts_stale |= rivalry->eligible_at > time || rivalry->doubted_until > time;
-		if (rivalry->eligible_at <= time &&
+		dag->verdicts_stale |= rivalry->declared + rivalry->doubt > time;
+		if (rivalry->declared + rivalry->wait <= time &&
 		    (winner == UINT32_MAX || beats(dag, slot, winner, time)))
 			winner = slot;
 		slot = rivalry->next;
@@ -75,8 +76,8 @@ static void crown(struct dag *dag, uint32_t winner, uint32_t extra_flag)
 {
 	uint32_t slot = winner;
 
-	dag->rivalries[winner].eligible_at = 0;
-	dag->rivalries[winner].doubted_until = 0;
+	dag->rivalries[winner].wait = 0;
+	dag->rivalries[winner].doubt = 0;
 	do {
 		uint32_t *flags = &dag->entries[slot].flags;
 		uint32_t verdict = slot == winner ? 0 : DAG_LOSER;
@@ -133,10 +134,9 @@ static void hold_back(struct dag *dag, dag_id known, dag_id newcomer)
 	struct rivalry *rivalry = &dag->rivalries[newcomer & dag->mask];
 	double lateness = ring_age(dag, known) - ring_age(dag, newcomer);
 
-	rivalry->eligible_at =
-		dag->elapsed + fmin(PATIENCE_PER_DELAY * lateness, DAG_LONGEST_PATIENCE);
-	rivalry->doubted_until =
-		dag->elapsed + DAG_LONGEST_PATIENCE * fmin(lateness / CLEAR_LATENESS, 1);
+	rivalry->declared = dag->elapsed;
+	rivalry->wait = fmin(PATIENCE_PER_DELAY * lateness, DAG_LONGEST_PATIENCE);
+	rivalry->doubt = lateness > 1 ? DAG_LONGEST_PATIENCE : CLOSE_PATIENCE;
 }
 
 int dag_add_rival(struct dag *dag, dag_id known, dag_id newcomer)

@@ -115,8 +115,8 @@ dag_id dag_add(struct dag *dag, const struct dag_transaction *transaction, doubl
  * Declares that @newcomer conflicts with @known and with all of @known's rivals. The heaviest
  * wins, but @newcomer not before eight times the gap between their receipts has passed, or
  * DAG_LONGEST_PATIENCE (silence counts in full here). Until it first wins it also needs a lead,
- * which fades to nothing within DAG_LONGEST_PATIENCE. The verdict follows the weights within
- * h / 16, and is final when the winner leaves the ring.
+ * however small the gap, which fades to nothing within DAG_LONGEST_PATIENCE. The verdict follows
+ * the weights within h / 16, and is final when the winner leaves the ring.
  * Returns 0, -ENOENT if either is not in the ring, or -EEXIST if @newcomer has rivals.
  */
 int dag_add_rival(struct dag *dag, dag_id known, dag_id newcomer);

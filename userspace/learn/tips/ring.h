@@ -22,8 +22,9 @@ struct entry {
 struct rivalry {
 	uint64_t rank;
 	uint32_t previous, next;
-	/* In elapsed time: it cannot win before the first, and needs a lead before the second. */
-	double eligible_at, doubted_until;
+	/* From @declared, in elapsed time, it cannot win for @wait, and needs a lead for @doubt. */
+	double declared;
+	float wait, doubt;
 };
 
 struct dag {
