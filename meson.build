@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 project('pufcash', 'c',
-  version: '0.2.0',
+  version: '0.2.1',
   license: 'MIT',
   meson_version: '>=0.63',
   default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized', 'libdir=lib'])

@@ -43,7 +43,9 @@ runs.
 
 *attack* [*--attack* *parasite*|*splitting*|*lazy*|*spam*] [*--share* _fraction_]
 	Attacks tip selection with a share of all transactions. *--secrecy* sets
-	how many delays a parasite chain or a burst of spam is withheld.
+	how many delays a parasite chain or a burst of spam is withheld. *--misled*
+	is the share of issuers that get the second spend first, when the two are
+	less than a delay apart: by default half for *splitting*, and otherwise none.
 
 *regret* [*--means* _list_] [*--budget* _sum_]
 	Compares Biased TS with Gaussian TS, UCB1, ε-greedy and Beta TS, while an
